@@ -183,7 +183,7 @@ static lam_status evolve(const breeding_def *def, lam_genetic *search, lam_neura
     }
     /* A generation's best is mostly its luckiest, so the answer is the mean of its better half. */
     float genes[GENES];
-    if (lam_genetic_centre(search, genes)) {
+    if (lam_genetic_center(search, genes)) {
         return express(genes, network, error);
     }
     lam_genome first;

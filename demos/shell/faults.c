@@ -17,7 +17,7 @@ typedef struct row {
     char text[200];
 } row;
 
-static const lam_text_style row_style = {{232, 239, 250, 255}, 13, LAM_FACE_MONO};
+static const lam_text_style row_style = {{232, 239, 250, 255}, 13, LAM_TYPEFACE_MONO};
 
 /* Takes as much of the first line as fits in so many letters, ending at a space if it can. */
 static const char *take_row(const char *text, size_t letters, row *taken) {
@@ -53,7 +53,7 @@ static void draw_card(const shell_run *run, lam_canvas *canvas, lam_vec2 screen,
                             bottom - (float)(count + 1) * ROW_HEIGHT - 2 * PADDING};
     shell_draw_panel(canvas, least, lam_vec2_make(least.x + width, bottom));
     lam_vec2 place = {least.x + PADDING, least.y + PADDING + 6};
-    lam_canvas_text(canvas, place, &(lam_text_style){color, 14, LAM_FACE_BOLD}, "%s", heading);
+    lam_canvas_text(canvas, place, &(lam_text_style){color, 14, LAM_TYPEFACE_BOLD}, "%s", heading);
     place.y += 4;
     for (uint32_t i = 0; i < count; i++) {
         place.y += ROW_HEIGHT;

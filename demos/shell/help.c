@@ -85,7 +85,7 @@ static void draw_rule(lam_canvas *canvas, float from, float to, float y) {
 }
 
 static void draw_heading(lam_canvas *canvas, column at, float end, float y, const char *text) {
-    lam_text_style style = {SHELL_ACCENT, 11, LAM_FACE_BOLD, .spacing = 1.5f};
+    lam_text_style style = {SHELL_ACCENT, 11, LAM_TYPEFACE_BOLD, .spacing = 1.5f};
     lam_canvas_text(canvas, lam_vec2_make(at.label, y), &style, "%s", text);
     style.color = SHELL_MUTED;
     lam_canvas_text(canvas, lam_vec2_make(at.keys, y), &style, "KEYS");
@@ -135,7 +135,7 @@ void shell_draw_help(lam_canvas *canvas, const shell_game *game, uint32_t layer_
     lam_canvas_fill_rectangle(canvas, lam_vec2_make(0, 0), screen, 0, (lam_color){0, 0, 0, 120});
     shell_draw_panel(canvas, least, lam_vec2_make(least.x + PANEL_WIDTH, least.y + height));
     lam_canvas_text(canvas, lam_vec2_make(left, least.y + 42),
-                    &(lam_text_style){SHELL_BRIGHT, 26, LAM_FACE_BOLD}, "%s", game->title);
+                    &(lam_text_style){SHELL_BRIGHT, 26, LAM_TYPEFACE_BOLD}, "%s", game->title);
     lam_canvas_text(canvas, lam_vec2_make(right, least.y + 44),
                     &(lam_text_style){SHELL_MUTED, 13, .align = LAM_ALIGN_RIGHT},
                     "a demo of Lamina, the layered game AI");

@@ -19,7 +19,7 @@ enum {
 };
 
 static lam_text_style key_style(void) {
-    return (lam_text_style){SHELL_BRIGHT, 11, LAM_FACE_BOLD, LAM_ALIGN_CENTER};
+    return (lam_text_style){SHELL_BRIGHT, 11, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER};
 }
 
 float shell_key_width(lam_canvas *canvas, const char *name) {
@@ -157,7 +157,7 @@ static void draw_card(lam_canvas *canvas, lam_vec2 center, const char *heading, 
                       const prompt *items, uint32_t count) {
     const float size = 14;
     const float gap = 26;
-    const lam_text_style style = {color, 20, LAM_FACE_BOLD, LAM_ALIGN_CENTER, 3};
+    const lam_text_style style = {color, 20, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER, 3};
     const float width = row_width(canvas, items, count, size, gap);
     const lam_vec2 half = {lam_max(width, lam_canvas_text_width(canvas, &style, heading)) / 2 + 32,
                            CARD_HEIGHT / 2.0f};
@@ -225,7 +225,7 @@ static float draw_menu(const shell_run *run, const shell_hud *hud, lam_vec2 top)
         lam_canvas_text(canvas, lam_vec2_make(top.x - 130, y), &(lam_text_style){color, 15}, "%s",
                         option->name);
         lam_canvas_text(canvas, lam_vec2_make(top.x + 50, y),
-                        &(lam_text_style){color, 15, LAM_FACE_BOLD, LAM_ALIGN_CENTER}, "%s",
+                        &(lam_text_style){color, 15, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER}, "%s",
                         value.text);
         if (row == hud->row) {
             const char *brain = help_of_brain(&run->game, value.text);
@@ -276,8 +276,8 @@ static void draw_notice(lam_canvas *canvas, const shell_hud *hud, lam_vec2 scree
         strength = 1;
     }
     if (strength > 0) {
-        const lam_text_style style = {lam_color_fade(SHELL_BRIGHT, strength), 14, LAM_FACE_REGULAR,
-                                      LAM_ALIGN_CENTER};
+        const lam_text_style style = {lam_color_fade(SHELL_BRIGHT, strength), 14,
+                                      LAM_TYPEFACE_REGULAR, LAM_ALIGN_CENTER};
         const lam_vec2 center = {screen.x / 2, screen.y - SHELL_BAR_HEIGHT - margin - 28};
         const lam_vec2 half = {lam_canvas_text_width(canvas, &style, text) / 2 + 18, 15};
         lam_canvas_fill_rectangle(canvas, lam_vec2_subtract(center, half),
@@ -299,7 +299,7 @@ static void draw_link(const shell_run *run, lam_canvas *canvas, lam_vec2 screen)
     const struct {
         const char *text;
         lam_text_style style;
-    } rows[] = {{status.headline, {colors[status.health], 14, LAM_FACE_BOLD}},
+    } rows[] = {{status.headline, {colors[status.health], 14, LAM_TYPEFACE_BOLD}},
                 {status.figures, {SHELL_MUTED, 12}},
                 {status.server, {STOPPED, 12}}};
     lam_vec2 size = {0};

@@ -110,7 +110,7 @@ lam_status shell_inspect_open(shell_run *run) {
     lam_word name;
     lam_format(name.text, sizeof name.text, "%.*s",
                (int)(page ? (size_t)(page - wish) : strlen(wish)), wish);
-    lam_inspector_open(inspector, true);
+    lam_inspector_set_open(inspector, true);
     if (page && !lam_inspector_show_page(inspector, page + 1)) {
         run->bad_usage = true;
         return lam_error_set(&run->error, LAM_INVALID, "--inspect: there is no page '%s'",
@@ -132,7 +132,7 @@ bool shell_inspect_share_pause(shell_run *run, bool paused) {
     if (lam_inspector_is_paused(self->inspector) != self->was_paused) {
         paused = !self->was_paused;
     } else if (paused != self->was_paused) {
-        lam_inspector_pause(self->inspector, paused);
+        lam_inspector_set_paused(self->inspector, paused);
     }
     self->was_paused = paused;
     return paused;

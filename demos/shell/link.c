@@ -16,7 +16,7 @@ static void disconnect(shell_run *run) {
 }
 
 static void describe_server(const shell_run *run, shell_link_status *status) {
-    const lam_nats_status server = lam_nats_inspect(run->link.nats);
+    const lam_nats_info server = lam_nats_inspect(run->link.nats);
     if (server.state != LAM_NATS_CONNECTED) {
         snprintf(status->server, sizeof status->server, "%s", server.text);
     }

@@ -95,7 +95,7 @@ static lam_status open_profiles(shell_run *run) {
 static lam_status measure_for_page(shell_run *run) {
     const char *page = run->options.inspect ? strrchr(run->options.inspect, ':') : NULL;
     for (uint32_t i = 0; page && strcasecmp(page, ":cost") == 0 && monitor_of(run, i); i++) {
-        if (lam_monitor_measure(monitor_of(run, i), true, &run->error) != LAM_OK) {
+        if (lam_monitor_set_measuring(monitor_of(run, i), true, &run->error) != LAM_OK) {
             return run->error.status;
         }
     }

@@ -103,7 +103,7 @@ static lam_status describe(shell_run *run) {
                    : lam_error_set(&run->error, LAM_UNSUPPORTED, "this game has no data files");
     }
     lam_world *world = run->game.match.world(run->session.match);
-    const lam_description style =
+    const lam_describe_style style =
         run->options.task == SHELL_TASK_GRAPH ? LAM_DESCRIBE_MERMAID : LAM_DESCRIBE_TEXT;
     if (lam_world_describe(world, style, &run->result) != LAM_OK) {
         run->error = *lam_world_error(world);

@@ -58,7 +58,7 @@ static bool load(heist *game, lam_draft *draft, const char *level, lam_error *er
     game->door = thief->position;
     game->gem = gem->position;
     game->thief = lam_tiled_spawn(draft, map, thief, game->data, RADIUS);
-    for (const lam_tiled_object *guard = NULL; lam_tiled_next(map, "guard", &guard);) {
+    for (const lam_tiled_object *guard = NULL; lam_tiled_next_object(map, "guard", &guard);) {
         lam_tiled_spawn(draft, map, guard, game->data, RADIUS);
     }
     return lam_draft_error(draft, error) == LAM_OK;

@@ -47,7 +47,7 @@ void heist_draw(const heist *game, lam_canvas *canvas) {
     const lam_vec2 screen = lam_canvas_use_screen(canvas);
     const char *task = game->has_gem ? "Back to the door" : "Steal the gem";
     lam_canvas_text(canvas, (lam_vec2){screen.x / 2, 26},
-                    &(lam_text_style){GOLD, 24, LAM_FACE_BOLD, LAM_ALIGN_CENTER}, "%s",
+                    &(lam_text_style){GOLD, 24, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER}, "%s",
                     game->outcome ? game->outcome : task);
     lam_canvas_text(canvas, (lam_vec2){screen.x / 2, screen.y - 24},
                     &(lam_text_style){WHITE, 16, .align = LAM_ALIGN_CENTER},

@@ -11,7 +11,8 @@ enum {
     LESSONS = 400
 };
 
-static const lam_attribute attributes[] = {{"health"}, {"arrows"}, {"foe", "rat wolf troll"}};
+static const lam_classifier_attribute attributes[] = {
+    {"health"}, {"arrows"}, {"foe", "rat wolf troll"}};
 
 /* The master slips one time in twenty, and the apprentice cannot always count the arrows. */
 static lam_classifier *watch_master(lam_error *error) {
@@ -59,7 +60,7 @@ int main(void) {
     lam_classifier *tree = watch_master(&error);
     bool is_ok = tree != NULL;
     if (is_ok) {
-        lam_classifier_print(tree, &words);
+        lam_classifier_describe(tree, &words);
         lam_classifier_explain(tree, (const float[]){80, NAN, 1}, &words);
         lam_write_text(&mind, "name: apprentice\n"
                               "traits: {health: 80, arrows: 2}\n"

@@ -14,7 +14,7 @@ static lam_status evacuate(lam_terrain *hall, lam_flow *flow, lam_error *error) 
     for (int tick = 0; tick < 400 && status == LAM_OK; tick++) {
         if (tick == 40) { /* rubble falls before the west exit */
             status = lam_terrain_fill_rectangle(hall, (lam_vec2){3, 0}, (lam_vec2){4, 12},
-                                                LAM_BLOCKED, error);
+                                                LAM_TERRAIN_BLOCKED, error);
         }
         uint32_t budget = 200; /* steps this tick, to build the field or to repair it */
         status = status == LAM_OK ? lam_flow_run(flow, &budget, error) : status;
@@ -39,7 +39,7 @@ int main(void) {
     lam_flow *flow = hall ? lam_flow_create(hall, NULL, &error) : NULL;
     const bool done = flow &&
                       lam_terrain_fill_rectangle(hall, (lam_vec2){16, 0}, (lam_vec2){17, 8},
-                                                 LAM_BLOCKED, &error) == LAM_OK &&
+                                                 LAM_TERRAIN_BLOCKED, &error) == LAM_OK &&
                       evacuate(hall, flow, &error) == LAM_OK;
     if (!done) {
         fprintf(stderr, "%s\n", error.message);

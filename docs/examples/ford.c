@@ -24,7 +24,7 @@ int main(void) {
         0, 0, 0, 2, 2, 0, 0, 0, //
         0, 0, 0, 2, 2, 0, 0, 0, //
     };
-    const lam_tile_cost costs[] = {{WALL, LAM_BLOCKED}, {RIVER, 3}};
+    const lam_tile_cost costs[] = {{WALL, LAM_TERRAIN_BLOCKED}, {RIVER, 3}};
     lam_error error;
     lam_terrain *terrain =
         lam_terrain_create(&(lam_terrain_def){.columns = 8, .rows = 5, .cell_size = {16}}, &error);
@@ -34,7 +34,7 @@ int main(void) {
     if (ready) {
         report(finder, "soldier", 4);
         report(finder, "tank", 14);
-        lam_terrain_set(terrain, (lam_cell){3, 1}, LAM_BLOCKED, NULL);
+        lam_terrain_set(terrain, (lam_cell){3, 1}, LAM_TERRAIN_BLOCKED, NULL);
         report(finder, "soldier, with the gate shut", 4);
     } else {
         fprintf(stderr, "%s\n", error.message);

@@ -13,7 +13,7 @@ static lam_archetype create_deer(lam_world *world) {
     const lam_behavior_def stack = {&graze, 1};
     const lam_motion_def legs = {.avoid.method = LAM_AVOID_CROWD};
     const lam_pace slowly[] = {{"behavior", 0.5f}, {"motion", 0.25f, .stand_in = true}};
-    const lam_level levels[] = {
+    const lam_detail_level levels[] = {
         {"near", .margin = 5},
         {"far", .within = 50, .paces = slowly, .pace_count = LAM_COUNT(slowly)},
         {"away", .dormant = true},

@@ -21,8 +21,8 @@ static lam_road *add_circuit(lam_world *world) {
 static lam_archetype create_driver(lam_world *world) {
     const lam_road_query_def where = {"road", "circuit"};
     const lam_percept_def cars = {.name = "cars", .tags = "car", .range = 300, .list = true};
-    const lam_value_def traffic = {"traffic", .computation = "traffic",
-                                   .settings = &(lam_traffic_def){"circuit"}};
+    const lam_perception_value_def traffic = {"traffic", .computation = "traffic",
+                                              .settings = &(lam_traffic_def){"circuit"}};
     const lam_entry_def race = {"race", NULL, "race", .settings = &(lam_racing_def){"circuit"}};
 
     const lam_location_def places = {.roads = &where, .road_count = 1};
@@ -79,7 +79,7 @@ int main(void) {
         return 1;
     }
     const lam_racetrack_section start = lam_racetrack_section_at(lam_road_track(road), 1);
-    lam_car_motion motion = {start.centre, .heading = lam_vec2_angle(start.direction)};
+    lam_car_motion motion = {start.center, .heading = lam_vec2_angle(start.direction)};
     const lam_body body = body_of(&motion);
     const lam_agent driver = lam_agent_spawn(world, create_driver(world), &body);
 

@@ -22,7 +22,7 @@ static char plan[ROWS][COLUMNS + 1] = {
 
 static float cost_of(void *user, lam_cell cell) {
     (void)user;
-    return plan[cell.row][cell.column] == '#' ? LAM_BLOCKED : 1;
+    return plan[cell.row][cell.column] == '#' ? LAM_TERRAIN_BLOCKED : 1;
 }
 
 int main(void) {
@@ -47,7 +47,7 @@ int main(void) {
     while (lam_world_tick(world) < 30 * 60 && !lam_fact_get_bool(world, porter, arrived)) {
         if (body.position.x > 9) {
             plan[door.row][door.column] = 'X';
-            lam_terrain_set(terrain, door, LAM_BLOCKED, NULL);
+            lam_terrain_set(terrain, door, LAM_TERRAIN_BLOCKED, NULL);
         }
         lam_world_step(world);
         body.velocity = lam_agent_drive(world, porter).velocity;

@@ -133,10 +133,10 @@ static bool play(lam_world *world, lam_topic scent, lam_nats *nats, lam_error *e
         }
         place = now;
     }
-    const lam_bridge_status status = lam_bridge_inspect(bridge);
+    const lam_bridge_info status = lam_bridge_inspect(bridge);
     for (lam_bridge_drop kind = 0; kind < LAM_DROP_KINDS; kind++) {
         if (status.dropped[kind] > 0) {
-            printf("dropped as %s: %llu\n", lam_bridge_drop_name(kind),
+            printf("dropped as %s: %llu\n", lam_bridge_drop_text(kind),
                    (unsigned long long)status.dropped[kind]);
         }
     }

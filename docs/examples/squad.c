@@ -15,8 +15,10 @@ static bool add_map(lam_world *world) {
         lam_terrain_destroy(map);
         return false;
     }
-    lam_terrain_fill_rectangle(map, (lam_vec2){32, 0}, (lam_vec2){38, 6}, LAM_BLOCKED, NULL);
-    lam_terrain_fill_rectangle(map, (lam_vec2){32, 8}, (lam_vec2){38, ROWS}, LAM_BLOCKED, NULL);
+    lam_terrain_fill_rectangle(map, (lam_vec2){32, 0}, (lam_vec2){38, 6}, LAM_TERRAIN_BLOCKED,
+                               NULL);
+    lam_terrain_fill_rectangle(map, (lam_vec2){32, 8}, (lam_vec2){38, ROWS}, LAM_TERRAIN_BLOCKED,
+                               NULL);
     return true;
 }
 
@@ -81,7 +83,7 @@ int main(void) {
     const lam_terrain *map = lam_navigation_terrain(world, NULL);
     for (int i = 0; i < ROWS * COLUMNS; i++) {
         const bool wall =
-            lam_terrain_cost(map, (lam_cell){i % COLUMNS, i / COLUMNS}) == LAM_BLOCKED;
+            lam_terrain_cost(map, (lam_cell){i % COLUMNS, i / COLUMNS}) == LAM_TERRAIN_BLOCKED;
         printf("%c%s", wall ? '#' : picture[i] ? picture[i] : '.', (i + 1) % COLUMNS ? "" : "\n");
     }
     lam_world_destroy(world);

@@ -51,7 +51,7 @@ int main(int count, char **arguments) {
     const lam_tiled_map *map =
         world ? lam_tiled_load(&draft, count > 1 ? arguments[1] : "yard.tmx") : NULL;
 
-    for (const lam_tiled_object *area = NULL; lam_tiled_next(map, "trigger", &area);) {
+    for (const lam_tiled_object *area = NULL; lam_tiled_next_object(map, "trigger", &area);) {
         lam_vec2 curve[LAM_TILED_CURVE_POINTS];
         lam_trigger_def trigger = {area->name};
         trigger.corners = lam_tiled_outline(area, curve, &trigger.corner_count);
@@ -59,7 +59,7 @@ int main(int count, char **arguments) {
     }
     const lam_archetype kind = map ? create_guards(world) : (lam_archetype){0};
     bool arrived = false;
-    for (const lam_tiled_object *guard = NULL; lam_tiled_next(map, "guard", &guard);) {
+    for (const lam_tiled_object *guard = NULL; lam_tiled_next_object(map, "guard", &guard);) {
         const lam_body body = {.position = guard->position, .radius = 6};
         const lam_agent agent = lam_agent_spawn(world, kind, &body);
         brief(world, agent, &draft, map, guard);

@@ -35,7 +35,7 @@ const lam_table *lam_type_table(lam_type type) {
     return (uint32_t)type < LAM_STRUCT ? &plain_types[type].table : NULL;
 }
 
-const char *lam_type_name(lam_type type) {
+const char *lam_type_text(lam_type type) {
     const lam_table *table = lam_type_table(type);
     return table ? table->name : type == LAM_STRUCT ? "struct" : "unknown type";
 }
@@ -57,7 +57,7 @@ static const char *title_of(const lam_table *table) {
 static lam_status refuse_field(const lam_table *table, const lam_field *field, const char *fault,
                                lam_error *error) {
     return lam_error_set(error, LAM_INVALID, "field '%s' (%s, %u bytes at %u) of table '%s' %s",
-                         field->name, lam_type_name(field->type), field->size, field->offset,
+                         field->name, lam_type_text(field->type), field->size, field->offset,
                          title_of(table), fault);
 }
 
@@ -216,7 +216,7 @@ lam_status lam_table_find(const lam_table *table, const char *path, lam_field *f
         }
         if (field->type != LAM_STRUCT && field->type != LAM_VEC2) {
             return lam_error_set(error, LAM_NOT_FOUND, "'%s' asks for a part of a plain %s", path,
-                                 lam_type_name(field->type));
+                                 lam_type_text(field->type));
         }
         table = field->type == LAM_STRUCT ? field->table : &vector_parts;
         rest += rest[0] == '.' && rest[1] != '\0';

@@ -93,7 +93,7 @@ static void check_table(lam_draft *draft, const char *path, const tally *all) {
     const bool is_other = cli_read_file(&loading, path, LAM_CSV_MAX_BYTES, &file) &&
                           !cli_names_agents(&loading, &file);
     file.path = path;
-    const bool could_be_track = is_other && lam_racetrack_recognise(&loading, &file);
+    const bool could_be_track = is_other && lam_racetrack_recognize(&loading, &file);
     /* A track may have other names for its coordinates, or a comment that looks like a header. */
     const bool is_examples =
         is_other && cli_names_examples(&loading, &file) &&
@@ -145,7 +145,7 @@ static bool check_level_file(lam_draft *draft, const char *path) {
     lam_file file;
     const bool is_read =
         lam_draft_load(&loading, &(lam_value){LAM_VALUE_SCALAR, .text = path}, &file);
-    const bool is_tiled = is_read && lam_tiled_recognise(draft, &file);
+    const bool is_tiled = is_read && lam_tiled_recognize(draft, &file);
     const bool is_text = is_read && cli_has_extension(path, ".txt");
     if (is_tiled) {
         lam_tiled_check(draft, &file);

@@ -176,7 +176,7 @@ static int run(int count, char **arguments) {
     const lam_tiled_map *map = NULL;
     lam_rows rows = {0};
     if (cli_read_file(&draft, arguments[0], LAM_TILED_MAX_BYTES, &file)) {
-        if (cli_has_extension(file.path, ".json") || lam_tiled_recognise(&draft, &file)) {
+        if (cli_has_extension(file.path, ".json") || lam_tiled_recognize(&draft, &file)) {
             map = lam_tiled_read(&draft, &file);
         } else {
             lam_rows_read(&draft, &file, &(lam_rows_def){LAM_ROWS_PLATFORM_SYMBOLS}, &rows);

@@ -43,7 +43,7 @@ static lam_vec2 to_pixels(const easel *view, lam_vec2 place) {
 
 static bool frame(easel *view, lam_draft *draft) {
     const lam_racetrack_edge *edges = lam_racetrack_edges(view->study->track, &view->count);
-    view->open = lam_racetrack_points(view->study->track).open;
+    view->open = lam_racetrack_definition(view->study->track).open;
     lam_vec2 least = edges[0].left;
     lam_vec2 most = least;
     for (uint32_t i = 0; i < 2 * view->count; i++) {
@@ -135,7 +135,7 @@ static void draw_corners(const easel *view) {
         const lam_racetrack_section section = lam_racetrack_section_at(study->track, corner->apex);
         const float edge = corner->side > 0 ? section.right : section.left;
         const lam_vec2 place =
-            lam_vec2_advance(section.centre, lam_vec2_perpendicular(section.direction),
+            lam_vec2_advance(section.center, lam_vec2_perpendicular(section.direction),
                              -corner->side * (edge + LABEL_GAP / view->scale));
         lam_canvas_text(view->canvas, to_pixels(view, place),
                         &(lam_text_style){FAINT, 12, .align = LAM_ALIGN_CENTER}, "%.*f",

@@ -11,8 +11,8 @@ lam_canvas *cli_sheet_begin(lam_vec2 pixels, const char *title) {
     }
     lam_canvas_clear(canvas, PAPER);
     lam_canvas_set_camera(canvas, &(lam_camera){lam_vec2_scale(pixels, 0.5f), pixels});
-    lam_canvas_text(canvas, lam_vec2_make(MARGIN, 20), &(lam_text_style){INK, 15, LAM_FACE_BOLD},
-                    "%s", title);
+    lam_canvas_text(canvas, lam_vec2_make(MARGIN, 20),
+                    &(lam_text_style){INK, 15, LAM_TYPEFACE_BOLD}, "%s", title);
     return canvas;
 }
 

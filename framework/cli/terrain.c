@@ -48,12 +48,12 @@ static bool choose_ends(const lam_analysis *analysis, lam_analyst *analyst, lam_
     const lam_cells *cells = lam_analysis_cells(analysis);
     float *walks =
         lam_draft_allocate(draft, (size_t)cells->columns * (size_t)cells->rows, sizeof *walks);
-    const lam_region *largest = lam_analysis_region(analysis, 0);
+    const lam_map_region *largest = lam_analysis_region(analysis, 0);
     if (!walks || !largest) {
         return false;
     }
     for (uint32_t i = 1; i < lam_analysis_region_count(analysis); i++) {
-        const lam_region *region = lam_analysis_region(analysis, i);
+        const lam_map_region *region = lam_analysis_region(analysis, i);
         largest = region->area > largest->area ? region : largest;
     }
     ends[1] = farthest_from(analysis, analyst, walks, largest->center, ROOMY * largest->clearance);
@@ -195,7 +195,7 @@ static void begin_item(uint32_t index) {
 static void print_graph(const lam_analysis *analysis) {
     fputs(" \"regions\": [", stdout);
     for (uint32_t i = 0; i < lam_analysis_region_count(analysis); i++) {
-        const lam_region *region = lam_analysis_region(analysis, i);
+        const lam_map_region *region = lam_analysis_region(analysis, i);
         begin_item(i);
         print_point("\"center\": ", region->center);
         print_number(", \"clearance\": ", region->clearance);
@@ -301,7 +301,7 @@ static bool study_map(terrain_options *options, const lam_analysis *analysis, la
                       lam_draft *draft) {
     for (uint32_t i = 0; options->has_ends && i < 2; i++) {
         const lam_vec2 end = options->ends[i];
-        if (lam_analysis_region_at(analysis, end) == LAM_NOWHERE) {
+        if (lam_analysis_region_at(analysis, end) == LAM_ANALYSIS_NOWHERE) {
             cli_say("%s %g,%g is in a wall, or beyond the map", i == 0 ? "--from" : "--to",
                     (double)end.x, (double)end.y);
             return false;

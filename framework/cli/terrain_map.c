@@ -97,7 +97,7 @@ bool cli_read_grids(lam_draft *draft, const char *path, terrain_classes classes,
         return false;
     }
 #ifdef CLI_HAS_DATA
-    if (lam_tiled_recognise(draft, &file)) {
+    if (lam_tiled_recognize(draft, &file)) {
         return read_tiles(draft, &file, classes, grids);
     }
 #else

@@ -44,9 +44,9 @@ static uint8_t mix(uint8_t from, uint8_t to, float share) {
 static lam_color color_at(const panel *view, lam_cell cell, bool shows_sight) {
     const lam_vec2 center = lam_cells_center(view->cells, cell);
     const uint32_t region = lam_analysis_region_at(view->analysis, center);
-    if (region == LAM_NOWHERE) {
-        return lam_grid_is_solid(lam_analysis_settings(view->analysis)->screens, cell) ? WALL
-                                                                                       : WATER;
+    if (region == LAM_ANALYSIS_NOWHERE) {
+        return lam_grid_is_solid(lam_analysis_definition(view->analysis)->screens, cell) ? WALL
+                                                                                         : WATER;
     }
     if (!shows_sight) {
         return lam_analysis_color(view->analysis, region);
@@ -109,7 +109,7 @@ static void draw_regions(panel *view) {
         const lam_choke *choke = lam_analysis_choke(view->analysis, i);
         lam_canvas_text(view->canvas,
                         lam_vec2_advance(pixel_of(view, choke->center), choke->across, 12),
-                        &(lam_text_style){INK, 11, LAM_FACE_BOLD, LAM_ALIGN_CENTER}, "%.0f",
+                        &(lam_text_style){INK, 11, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER}, "%.0f",
                         (double)choke->width);
     }
     explain(view, PATCH, lam_analysis_color(view->analysis, 0), "regions");

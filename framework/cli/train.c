@@ -44,7 +44,7 @@ static bool read_word(const char *option, const char *text, const char *const *w
 static bool read_activation(const char *option, const char *text, uint32_t last, uint32_t *choice) {
     const char *words[LAM_ACTIVATION_SOFTMAX + 1] = {0};
     for (uint32_t i = LAM_ACTIVATION_LINEAR; i <= last; i++) {
-        words[i] = lam_activation_name(i);
+        words[i] = lam_activation_text(i);
     }
     return read_word(option, text, words, last + 1, choice);
 }
@@ -93,7 +93,7 @@ static bool read_hidden(const char *text, uint32_t *hidden) {
 
 typedef struct typed_options {
     const char *hidden, *activation, *output;
-    const char *seed, *loss, *optimiser, *rate, *momentum, *decay, *sparsity, *averaging;
+    const char *seed, *loss, *optimizer, *rate, *momentum, *decay, *sparsity, *averaging;
     const char *batch, *epochs, *held_out, *patience;
 } typed_options;
 
@@ -109,8 +109,8 @@ static bool read_settings(const typed_options *typed, train_job *job) {
                         &job->shape.activation) &&
         read_activation("--output", typed->output, LAM_ACTIVATION_SOFTMAX, &job->shape.output) &&
         read_word("--loss", typed->loss, losses, LAM_COUNT(losses), &def->loss) &&
-        read_word("--optimiser", typed->optimiser, optimisers, LAM_COUNT(optimisers),
-                  &def->optimiser) &&
+        read_word("--optimizer", typed->optimizer, optimisers, LAM_COUNT(optimisers),
+                  &def->optimizer) &&
         read_amount("--rate", typed->rate, 1e-9, 100, &def->rate) &&
         read_amount("--momentum", typed->momentum, 0, 0.9999, &def->momentum) &&
         read_amount("--decay", typed->decay, 0, 100, &def->decay) &&
@@ -156,7 +156,7 @@ static int read_options(int count, char **arguments, train_job *job) {
         {"--output", &typed.output},
         {"--seed", &typed.seed},
         {"--loss", &typed.loss},
-        {"--optimiser", &typed.optimiser},
+        {"--optimizer", &typed.optimizer},
         {"--rate", &typed.rate},
         {"--momentum", &typed.momentum},
         {"--decay", &typed.decay},
@@ -270,7 +270,7 @@ static lam_neural *prepare(lam_draft *draft, const train_job *job, const char *c
     if (job->from && !network) {
         return NULL;
     }
-    columns.like = network ? lam_neural_shape(network) : NULL;
+    columns.like = network ? lam_neural_definition(network) : NULL;
     if (count > 0 && cli_read_examples(draft, paths, count, &columns, lessons) && !network) {
         network = make_network(draft, job, lessons->shape, paths[0]);
     }
@@ -337,7 +337,7 @@ const cli_command cli_train = {
     "  --output NAME        one of those or softmax, for the outputs; as the targets suggest\n"
     "\n"
     "  --loss NAME          squared or cross_entropy; as suits the outputs\n"
-    "  --optimiser NAME     adam or momentum; adam\n"
+    "  --optimizer NAME     adam or momentum; adam\n"
     "  --rate R             0.01\n"
     "  --batch ROWS         32\n"
     "  --epochs N           at most; 1000, or more for a small table\n"

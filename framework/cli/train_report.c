@@ -32,12 +32,12 @@ static void print_marks(const char *label, uint32_t rows, lam_neural_marks marks
 }
 
 static void print_text(const train_results *results) {
-    const lam_neural_def *shape = lam_neural_shape(results->network);
+    const lam_neural_def *shape = lam_neural_definition(results->network);
     const lam_training_progress *progress = &results->progress;
     printf("network   ");
     print_widths(shape, "-");
-    printf(", %s to %s, %u weights\n", lam_activation_name(shape->activation),
-           lam_activation_name(shape->output), lam_neural_weight_count(results->network));
+    printf(", %s to %s, %u weights\n", lam_activation_text(shape->activation),
+           lam_activation_text(shape->output), lam_neural_weight_count(results->network));
     print_names("inputs    ", shape->input_names, shape->input_count);
     print_names("outputs   ", shape->output_names, shape->output_count);
     if (results->rows > 0) {
@@ -88,13 +88,13 @@ static void put_marks(const char *part, uint32_t rows, lam_neural_marks marks, b
 }
 
 static void print_json(const train_results *results) {
-    const lam_neural_def *shape = lam_neural_shape(results->network);
+    const lam_neural_def *shape = lam_neural_definition(results->network);
     const lam_training_progress *progress = &results->progress;
     printf("{\"layers\": [");
     print_widths(shape, ", ");
     printf("], \"activation\": \"%s\", \"output\": \"%s\", \"weights\": %u, \"hash\": \"%016" PRIx64
            "\"",
-           lam_activation_name(shape->activation), lam_activation_name(shape->output),
+           lam_activation_text(shape->activation), lam_activation_text(shape->output),
            lam_neural_weight_count(results->network), lam_neural_hash(results->network));
     put_names("inputs", shape->input_names, shape->input_count);
     put_names("outputs", shape->output_names, shape->output_count);

@@ -183,7 +183,7 @@ typedef struct lami_stage {
     bool uses_facts;
     bool serial;
     bool off;
-    lami_pace paces[LAM_MAX_LEVELS];
+    lami_pace paces[LAM_MAX_DETAIL_LEVELS];
     lami_column *alarms; /* a byte for each row, which a pass searches: see lami_alarm() */
     lami_column *turns;
     lami_column *state;

@@ -108,11 +108,12 @@ static inline lam_winner read_winner(const board *agent, const lami_signal *sign
 
 static inline lam_standing standing_of(const board *agent, const lami_source *source) {
     if (!is_live(agent, source)) {
-        return is_inhibited(agent, source) ? LAM_INHIBITED : LAM_SILENT;
+        return is_inhibited(agent, source) ? LAM_STANDING_INHIBITED : LAM_STANDING_SILENT;
     }
     const lami_port *port = source->port;
-    return port->count == 1 || port->blend || choose(agent, port) == source ? LAM_WINNING
-                                                                            : LAM_SUPPRESSED;
+    return port->count == 1 || port->blend || choose(agent, port) == source
+               ? LAM_STANDING_WINNING
+               : LAM_STANDING_SUPPRESSED;
 }
 
 static inline bool is_good_write(const lami_source *source, const lam_write *write) {

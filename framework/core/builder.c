@@ -17,7 +17,7 @@ float lam_builder_interval(const lam_builder *builder) {
 
 float lam_builder_longest_interval(const lam_builder *builder) {
     uint32_t ticks = builder->stage->interval;
-    for (uint32_t rank = 0; rank < LAM_MAX_LEVELS; rank++) {
+    for (uint32_t rank = 0; rank < LAM_MAX_DETAIL_LEVELS; rank++) {
         const lami_pace *pace = &builder->stage->paces[rank];
         ticks = pace->interval > ticks && !pace->sleeps ? pace->interval : ticks;
     }

@@ -171,28 +171,28 @@ typedef struct lami_flood {
 /* The inboxes of one layer. Mail always wakes the layer, so it is emptied whole after each pass.
  * A bundle is mail only from a tick's first barrier, so none is left by the time of a snapshot. */
 typedef struct lami_mailbox {
-    lam_mail *mail;
+    lam_internal_mail *mail;
     uint32_t mail_count;
     uint32_t mail_capacity;
-    lam_mail_link *links;
+    lam_internal_mail_link *links;
     uint32_t link_count;
     uint32_t link_capacity;
     lami_buffer payloads;
     lami_flood flood;
 } lami_mailbox;
 
-static inline void *lami_mail_payload(const lami_mailbox *mailbox, const lam_mail *mail) {
+static inline void *lami_mail_payload(const lami_mailbox *mailbox, const lam_internal_mail *mail) {
     return mail->offset != UINT32_MAX ? mailbox->payloads.bytes + mail->offset : NULL;
 }
 
 /* The number of an inbox's last link, which is written now if a flood left it out. */
 static inline uint32_t lami_mailbox_settle(const lami_mailbox *mailbox, uint32_t last) {
-    if (last & LAM_MAIL_UNLINKED) {
-        last -= LAM_MAIL_UNLINKED;
-        const lam_mail *mail = &mailbox->mail[mailbox->flood.mail - 1];
+    if (last & LAM_INTERNAL_MAIL_UNLINKED) {
+        last -= LAM_INTERNAL_MAIL_UNLINKED;
+        const lam_internal_mail *mail = &mailbox->mail[mailbox->flood.mail - 1];
         const size_t offset = (size_t)(last - mailbox->flood.first) * mail->stride;
-        mailbox->links[last - 1] = (lam_mail_link){(const uint8_t *)mail->message.payload + offset,
-                                                   mailbox->flood.mail, last};
+        mailbox->links[last - 1] = (lam_internal_mail_link){
+            (const uint8_t *)mail->message.payload + offset, mailbox->flood.mail, last};
     }
     return last;
 }
@@ -247,7 +247,7 @@ void lami_outbox_note(lami_outbox *outbox, const lami_topic *topic, const lami_l
 bool lami_address_is_valid(const lam_address *to);
 
 /* Tells a letter's poster what became of it, if it asked. */
-void lami_receipt_send(lam_world *world, const lami_letter *letter, lam_outcome outcome,
+void lami_receipt_send(lam_world *world, const lami_letter *letter, lam_receipt_outcome outcome,
                        uint32_t recipients);
 
 /* ---- queue.c ---- */

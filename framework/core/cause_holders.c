@@ -188,7 +188,7 @@ static void visit_bus(const lam_world *world, const lami_cause_visitor *visitor)
         const lami_mailbox *mailbox = &bus->mailboxes[layer];
         const uint64_t key = with_text(visitor, 0, world->def.layers.items[layer]->name);
         for (uint32_t i = 0; i < mailbox->mail_count; i++) {
-            lam_mail *mail = &mailbox->mail[i];
+            lam_internal_mail *mail = &mailbox->mail[i];
             visit_message(world, visitor, key, &mail->message, lami_mail_payload(mailbox, mail));
         }
     }

@@ -15,7 +15,8 @@ static inline void dispatch(lam_world *world, const lami_letter *letter, const v
         lami_listeners_tell(world, topic, &message);
     }
     if (letter->wants_receipt) {
-        lami_receipt_send(world, letter, recipients > 0 ? LAM_DELIVERED : LAM_UNHEARD, recipients);
+        lami_receipt_send(world, letter,
+                          recipients > 0 ? LAM_RECEIPT_DELIVERED : LAM_RECEIPT_UNHEARD, recipients);
     }
 }
 
@@ -46,7 +47,7 @@ static inline void sort_letter(lam_world *world, const lami_letter *letter, cons
     }
     if (work->room == 0 && !letter->is_receipt) {
         lami_message_lose(world, letter->message.topic, LAM_LIMIT);
-        lami_receipt_send(world, letter, LAM_DROPPED, 0);
+        lami_receipt_send(world, letter, LAM_RECEIPT_DROPPED, 0);
         return;
     }
     work->room -= !letter->is_receipt;
@@ -168,7 +169,7 @@ static void end_echo(lam_world *world) {
             lami_queue_admit(world, letter, walk.payload);
         } else {
             topic = dropped++ == 0 ? letter->message.topic : topic;
-            lami_receipt_send(world, letter, LAM_DROPPED, 0);
+            lami_receipt_send(world, letter, LAM_RECEIPT_DROPPED, 0);
         }
     }
     lami_outbox_clear(games);

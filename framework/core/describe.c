@@ -201,7 +201,7 @@ static void describe_as_chart(const lam_world *world, const lami_archetype *arch
 
 /* The archetypes from index `first` up to `end`. */
 static lam_status describe(lam_world *world, const char *call, uint32_t first, uint32_t end,
-                           lam_description style, lam_writer *text) {
+                           lam_describe_style style, lam_writer *text) {
     if (!text || (uint32_t)style > LAM_DESCRIBE_MERMAID) {
         return lam_world_report(world, LAM_INVALID, "%s needs a writer and a known style", call);
     }
@@ -217,14 +217,14 @@ static lam_status describe(lam_world *world, const char *call, uint32_t first, u
     return text->failed ? lami_out_of_memory(world, "describing the world") : LAM_OK;
 }
 
-lam_status lam_world_describe(lam_world *world, lam_description style, lam_writer *text) {
+lam_status lam_world_describe(lam_world *world, lam_describe_style style, lam_writer *text) {
     const lam_status status = lami_guard(world, __func__);
     return status == LAM_OK ? describe(world, __func__, 0, world->archetype_count, style, text)
                             : status;
 }
 
-lam_status lam_archetype_describe(lam_world *world, lam_archetype archetype, lam_description style,
-                                  lam_writer *text) {
+lam_status lam_archetype_describe(lam_world *world, lam_archetype archetype,
+                                  lam_describe_style style, lam_writer *text) {
     const lam_status status = lami_guard(world, __func__);
     if (status != LAM_OK) {
         return status;

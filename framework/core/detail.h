@@ -36,7 +36,7 @@ typedef struct lami_level {
 
 /* An archetype's levels. */
 typedef struct lami_ladder {
-    lami_level levels[LAM_MAX_LEVELS];
+    lami_level levels[LAM_MAX_DETAIL_LEVELS];
     uint32_t count;
     uint32_t linger; /* in ticks */
     uint32_t fact;   /* the offset of a lami_rung */

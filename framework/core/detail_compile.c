@@ -16,14 +16,16 @@ static const lam_form pace_form = {LAM_FORM("a layer's pace", lam_pace, pace_set
                                    .main = "interval", .key = "layer"};
 
 static const lam_setting level_settings[] = {
-    {LAM_SETTING(lam_level, name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING(lam_level, within, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_level, margin, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_level, when, LAM_SET_TEXT)},
-    {LAM_SETTING_LIST("layers", lam_level, paces, pace_count, LAM_SET_STRUCT), .form = &pace_form},
-    {LAM_SETTING(lam_level, dormant, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_detail_level, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_detail_level, within, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_detail_level, margin, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_detail_level, when, LAM_SET_TEXT)},
+    {LAM_SETTING_LIST("layers", lam_detail_level, paces, pace_count, LAM_SET_STRUCT),
+     .form = &pace_form},
+    {LAM_SETTING(lam_detail_level, dormant, LAM_SET_BOOL)},
 };
-static const lam_form level_form = {LAM_FORM("a level", lam_level, level_settings), .key = "name"};
+static const lam_form level_form = {LAM_FORM("a level", lam_detail_level, level_settings),
+                                    .key = "name"};
 
 static const lam_setting detail_settings[] = {
     {LAM_SETTING_LIST("levels", lam_detail_def, levels, level_count, LAM_SET_STRUCT),
@@ -70,7 +72,7 @@ static lami_stage *stage_for(lam_builder *builder, const lam_pace *pace) {
     return NULL;
 }
 
-static void add_paces(lam_builder *builder, const lam_level *def, uint32_t rank) {
+static void add_paces(lam_builder *builder, const lam_detail_level *def, uint32_t rank) {
     lami_level *level = &builder->archetype->ladder->levels[rank];
     uint32_t listed = 0;
     for (uint32_t i = 0; i < def->pace_count; i++) {
@@ -98,7 +100,7 @@ static void add_paces(lam_builder *builder, const lam_level *def, uint32_t rank)
 }
 
 static void check_level(lam_builder *builder, const lam_detail_def *detail, uint32_t rank) {
-    const lam_level *def = &detail->levels[rank];
+    const lam_detail_level *def = &detail->levels[rank];
     if (lam_builder_is_misread(builder, def)) {
         return;
     }
@@ -130,7 +132,8 @@ static float slack_for(float limit, float slack) {
     return limit > 0 ? lam_or_default(slack, default_slack * limit) : 0;
 }
 
-static void add_level(lam_builder *builder, const lam_level *def, uint32_t rank, float slack) {
+static void add_level(lam_builder *builder, const lam_detail_level *def, uint32_t rank,
+                      float slack) {
     lami_level *level = &builder->archetype->ladder->levels[rank];
     const float within = lam_builder_setting(builder, "within", &def->within, 0, LAM_MAX_LENGTH);
     const float margin = lam_builder_setting(builder, "margin", &def->margin, 0, LAM_MAX_LENGTH);
@@ -166,8 +169,8 @@ static void add_level(lam_builder *builder, const lam_level *def, uint32_t rank,
 
 void lami_detail_declare(lam_builder *builder) {
     const lam_detail_def *def = builder->def->detail;
-    if (!def ||
-        !lam_builder_list(builder, "levels", def->levels, def->level_count, LAM_MAX_LEVELS)) {
+    if (!def || !lam_builder_list(builder, "levels", def->levels, def->level_count,
+                                  LAM_MAX_DETAIL_LEVELS)) {
         return;
     }
     if (def->level_count == 0) {
@@ -202,7 +205,7 @@ void lami_detail_declare(lam_builder *builder) {
 void lami_detail_bind(lam_builder *builder) {
     lami_ladder *ladder = builder->archetype->ladder;
     for (uint32_t rank = 0; ladder && rank < ladder->count; rank++) {
-        const lam_level *def = &builder->def->detail->levels[rank];
+        const lam_detail_level *def = &builder->def->detail->levels[rank];
         lam_builder_place(builder, "level", def->name);
         ladder->levels[rank].when = lam_builder_expression(builder, def->when);
         ladder->has_conditions |= def->when != NULL;

@@ -43,7 +43,7 @@ lam_neural_facts *lam_neural_facts_declare(lam_builder *builder, const char *nam
         return NULL;
     }
     for (uint32_t i = 0; def->publish && i < inference.output_count; i++) {
-        const char *output = lam_neural_shape(inference.network)->output_names[i];
+        const char *output = lam_neural_definition(inference.network)->output_names[i];
         outputs[i].name = lam_builder_name(builder, output);
         lam_builder_define(builder, def->publish, output);
     }
@@ -127,7 +127,7 @@ void lam_neural_facts_update_batch(const lam_neural_facts *network, uint8_t *con
 void lam_neural_facts_outline(const lam_view *view, const lam_neural_facts *network,
                               const lam_outline *rows) {
     const lam_inference *inference = &network->inference;
-    const lam_neural_def *shape = lam_neural_shape(inference->network);
+    const lam_neural_def *shape = lam_neural_definition(inference->network);
     for (uint32_t i = 0; i < inference->output_count; i++) {
         float value;
         memcpy(&value, view->facts + network->outputs[i].fact.slot.offset, sizeof value);

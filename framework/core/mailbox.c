@@ -11,7 +11,7 @@ LAM_NEVER_INLINE static bool grow_payloads(lami_mailbox *mailbox, const lam_allo
         return false;
     }
     for (uint32_t i = 0; i < mailbox->mail_count; i++) {
-        lam_mail *mail = &mailbox->mail[i];
+        lam_internal_mail *mail = &mailbox->mail[i];
         if (mail->offset != UINT32_MAX) {
             mail->message.payload = lami_mail_payload(mailbox, mail);
         }
@@ -20,7 +20,7 @@ LAM_NEVER_INLINE static bool grow_payloads(lami_mailbox *mailbox, const lam_allo
         if (i + 1 - mailbox->flood.first < mailbox->flood.count) {
             continue;
         }
-        const lam_mail *mail = &mailbox->mail[mailbox->links[i].mail - 1];
+        const lam_internal_mail *mail = &mailbox->mail[mailbox->links[i].mail - 1];
         if (mail->offset != UINT32_MAX) {
             mailbox->links[i].payload = mail->message.payload;
         }
@@ -39,7 +39,7 @@ LAM_ALWAYS_INLINE bool store(lami_mailbox *mailbox, const lam_allocator *allocat
         (end > payloads->capacity && !grow_payloads(mailbox, allocator, end))) {
         return false;
     }
-    lam_mail *mail = &mailbox->mail[mailbox->mail_count++];
+    lam_internal_mail *mail = &mailbox->mail[mailbox->mail_count++];
     mail->message = *message;
     mail->message.payload = size > 0 ? payload : NULL;
     mail->stride = size;
@@ -60,7 +60,7 @@ uint32_t lami_mailbox_store(lami_mailbox *mailbox, const lam_allocator *allocato
 static inline bool reserve_links(lami_mailbox *mailbox, const lam_allocator *allocator,
                                  uint32_t more) {
     const uint64_t needed = (uint64_t)mailbox->link_count + more;
-    return needed < LAM_MAIL_UNLINKED &&
+    return needed < LAM_INTERNAL_MAIL_UNLINKED &&
            lami_reserve_queue(allocator, &mailbox->links, &mailbox->link_capacity, (size_t)needed,
                               sizeof *mailbox->links);
 }
@@ -68,7 +68,7 @@ static inline bool reserve_links(lami_mailbox *mailbox, const lam_allocator *all
 /* Makes the link of this number the end of the ring that ends at `*last`. */
 static inline void join_ring(const lami_mailbox *mailbox, uint32_t number, uint32_t mail,
                              const void *payload, uint32_t *last) {
-    lam_mail_link *links = mailbox->links;
+    lam_internal_mail_link *links = mailbox->links;
     const size_t before = lami_mailbox_settle(mailbox, *last);
     uint32_t first = number;
     if (before != 0) {
@@ -76,7 +76,7 @@ static inline void join_ring(const lami_mailbox *mailbox, uint32_t number, uint3
         links[before - 1].next = number;
     }
     *last = number;
-    links[(size_t)number - 1] = (lam_mail_link){payload, mail, first};
+    links[(size_t)number - 1] = (lam_internal_mail_link){payload, mail, first};
 }
 
 bool lami_mailbox_link(lami_mailbox *mailbox, const lam_allocator *allocator, uint32_t mail,
@@ -305,12 +305,12 @@ LAM_ALWAYS_INLINE uint32_t link_run(const delivery *going, const lami_archetype 
         if (!turn->running) {
             if (!floods) {
                 /* In no inbox, but grow_payloads() reads it. */
-                mailbox->links[number - 1] = (lam_mail_link){NULL, mail, number};
+                mailbox->links[number - 1] = (lam_internal_mail_link){NULL, mail, number};
             }
             continue;
         }
         if (floods && turn->mail == 0) {
-            turn->mail = number + LAM_MAIL_UNLINKED;
+            turn->mail = number + LAM_INTERNAL_MAIL_UNLINKED;
             continue;
         }
         join_ring(mailbox, number, mail, payloads + (number - first) * payload_stride, &turn->mail);

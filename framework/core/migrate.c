@@ -192,7 +192,7 @@ static void sift_mail(lami_mailbox *mailbox, const lami_archetype *archetype,
     uint32_t link = last != 0 ? mailbox->links[last - 1].next : 0;
     turn->mail = 0;
     while (link != 0) {
-        const lam_mail_link current = mailbox->links[link - 1];
+        const lam_internal_mail_link current = mailbox->links[link - 1];
         if (lami_stage_expects(archetype, stage, mailbox->mail[current.mail - 1].message.topic)) {
             *(turn->mail != 0 ? &mailbox->links[turn->mail - 1].next : &first_kept) = link;
             mailbox->links[link - 1].next = first_kept;

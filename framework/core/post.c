@@ -441,7 +441,7 @@ lam_status lam_bus_cancel(lam_world *world, lam_ticket ticket) {
     return status;
 }
 
-void lami_receipt_send(lam_world *world, const lami_letter *letter, lam_outcome outcome,
+void lami_receipt_send(lam_world *world, const lami_letter *letter, lam_receipt_outcome outcome,
                        uint32_t recipients) {
     if (!letter->wants_receipt) {
         return;

@@ -255,7 +255,7 @@ static void enqueue(lam_world *world, const lami_letter *letter, const void *pay
                                   : LAM_LIMIT;
     if (status != LAM_OK) {
         lami_message_lose(world, letter->message.topic, status);
-        lami_receipt_send(world, letter, LAM_DROPPED, 0);
+        lami_receipt_send(world, letter, LAM_RECEIPT_DROPPED, 0);
     }
 }
 
@@ -273,10 +273,10 @@ static void make_ready(lam_world *world, lami_letter letter, const void *payload
         sequence = rival->sequence;
         const lami_letter earlier = take_out(world, rival, NULL);
         letter.due = earlier.due;
-        lami_receipt_send(world, &earlier, LAM_MERGED, 0);
+        lami_receipt_send(world, &earlier, LAM_RECEIPT_MERGED, 0);
     }
     if (rival && topic->merge != LAM_MERGE_NEWEST) {
-        lami_receipt_send(world, &letter, LAM_MERGED, 0);
+        lami_receipt_send(world, &letter, LAM_RECEIPT_MERGED, 0);
     } else {
         enqueue(world, &letter, payload, true, sequence);
     }
@@ -312,7 +312,7 @@ void lami_queue_ripen(lam_world *world) {
         lami_payload payload;
         const lami_letter letter = take_out(world, first, &payload);
         if (letter.period > 0 && has_lost_an_end(world, &letter.message)) {
-            lami_receipt_send(world, &letter, LAM_UNHEARD, 0);
+            lami_receipt_send(world, &letter, LAM_RECEIPT_UNHEARD, 0);
         } else {
             lami_queue_admit(world, &letter, &payload);
         }
@@ -333,7 +333,7 @@ void lami_queue_cancel(lam_world *world, lam_ticket ticket) {
     for (lami_waiting *entry; (entry = find(&world->bus.queue, LAMI_BY_TICKET, ticket.id));) {
         cancelled = take_out(world, entry, NULL);
     }
-    lami_receipt_send(world, &cancelled, LAM_CANCELLED, 0);
+    lami_receipt_send(world, &cancelled, LAM_RECEIPT_CANCELLED, 0);
 }
 
 void lami_queue_clear(lam_world *world) {

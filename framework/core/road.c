@@ -9,8 +9,8 @@ static const float ROOM_IN_CARS = 1.5f;
 static const float BERTH_IN_CARS = 1.6f; /* the car that lines keep off a patch, errors included */
 
 static const lam_field patch_fields[] = {
-    {"along", LAM_FLOAT, offsetof(lam_road_patch, centre.along), sizeof(float)},
-    {"across", LAM_FLOAT, offsetof(lam_road_patch, centre.across), sizeof(float)},
+    {"along", LAM_FLOAT, offsetof(lam_road_patch, center.along), sizeof(float)},
+    {"across", LAM_FLOAT, offsetof(lam_road_patch, center.across), sizeof(float)},
     LAM_FIELD(lam_road_patch, length, LAM_FLOAT),
     LAM_FIELD(lam_road_patch, width, LAM_FLOAT),
     LAM_FIELD(lam_road_patch, grip, LAM_FLOAT),
@@ -74,8 +74,8 @@ float lam_road_grip(const lam_road *road, lam_racetrack_spot spot) {
     float grip = is_off ? road->grip * road->verge_grip : road->grip;
     for (uint32_t i = 0; i < road->patch_count; i++) {
         const lam_road_patch *patch = &road->patches[i];
-        if (2 * fabsf(spot.across - patch->centre.across) <= patch->width &&
-            2 * fabsf(lam_racetrack_gap(road->track, patch->centre.along, spot.along)) <=
+        if (2 * fabsf(spot.across - patch->center.across) <= patch->width &&
+            2 * fabsf(lam_racetrack_gap(road->track, patch->center.along, spot.along)) <=
                 patch->length) {
             grip *= patch->grip;
         }
@@ -91,14 +91,14 @@ float lam_road_verge_grip(const lam_road *road) {
     return road->verge_grip;
 }
 
-float lam_road_least_grip(const lam_road *road, lam_racetrack_spot centre, float length,
+float lam_road_least_grip(const lam_road *road, lam_racetrack_spot center, float length,
                           float width) {
     float grip = road->grip;
     for (uint32_t i = 0; i < road->patch_count; i++) {
         const lam_road_patch *patch = &road->patches[i];
         if (patch->grip < 1 &&
-            2 * fabsf(centre.across - patch->centre.across) <= patch->width + width &&
-            2 * fabsf(lam_racetrack_gap(road->track, patch->centre.along, centre.along)) <=
+            2 * fabsf(center.across - patch->center.across) <= patch->width + width &&
+            2 * fabsf(lam_racetrack_gap(road->track, patch->center.along, center.along)) <=
                 patch->length + length) {
             grip *= patch->grip;
         }
@@ -144,19 +144,19 @@ static uint64_t hash_floats(const float *values, size_t count, uint64_t hash) {
 /* Of what the lines were made from rather than of the lines, so that a save outlives a better
  * optimiser. A patch's grip is left out, as a game may tune it while it runs. */
 static uint64_t fingerprint_of(const lam_road_def *def) {
-    const lam_racetrack_def track = lam_racetrack_points(def->track);
+    const lam_racetrack_def track = lam_racetrack_definition(def->track);
     const lam_car_limits car = lam_car_complete(&def->car).limits;
     const float settings[] = {car.grip,    car.drive, car.top_speed,   car.power,  car.drag,
                               def->margin, def->room, def->verge_grip, def->plain, track.open};
     uint64_t hash = hash_floats(settings, LAM_COUNT(settings), 0);
     for (uint32_t i = 0; i < track.point_count; i++) {
         const lam_racetrack_point *point = &track.points[i];
-        const float values[] = {point->centre.x, point->centre.y, point->right, point->left};
+        const float values[] = {point->center.x, point->center.y, point->right, point->left};
         hash = hash_floats(values, LAM_COUNT(values), hash);
     }
     for (uint32_t i = 0; i < def->patch_count; i++) {
         const lam_road_patch *patch = &def->patches[i];
-        const float values[] = {patch->centre.along, patch->centre.across, patch->length,
+        const float values[] = {patch->center.along, patch->center.across, patch->length,
                                 patch->width};
         hash = hash_floats(values, LAM_COUNT(values), hash);
     }
@@ -186,7 +186,7 @@ static float grip_under(const void *user, lam_racetrack_spot spot) {
 static bool make_lines(lam_road *road, const lam_road_def *def, lam_error *error) {
     const footprint car = {road, BERTH_IN_CARS * lam_car_complete(&def->car).length,
                            BERTH_IN_CARS * def->car.width};
-    lam_racetrack_def copy = lam_racetrack_points(def->track);
+    lam_racetrack_def copy = lam_racetrack_definition(def->track);
     copy.allocator = road->allocator;
     road->track = lam_racetrack_create(&copy, error);
     bool is_made = road->track != NULL;

@@ -77,7 +77,7 @@ static lam_racetrack_spot follow(const lam_road *road, const lam_body *body, flo
 
 /* Negative if an open track has left it behind. */
 static float distance_on(const lam_racetrack *track, float from, float to) {
-    return lam_racetrack_points(track).open ? to - from : lam_racetrack_wrap(track, to - from);
+    return lam_racetrack_definition(track).open ? to - from : lam_racetrack_wrap(track, to - from);
 }
 
 static void look_for_corner(const lam_road *road, lam_road_fix *fix) {
@@ -88,7 +88,7 @@ static void look_for_corner(const lam_road *road, lam_road_fix *fix) {
     while (next < count && corners[next].apex < fix->along) {
         next++;
     }
-    if (count == 0 || (next == count && lam_racetrack_points(road->track).open)) {
+    if (count == 0 || (next == count && lam_racetrack_definition(road->track).open)) {
         return;
     }
     const lam_raceline_corner *corner = &corners[next % count];
@@ -104,7 +104,7 @@ static float distance_to_patch(const lam_road *road, float along) {
     for (uint32_t i = 0; i < road->patch_count; i++) {
         const lam_road_patch *patch = &road->patches[i];
         const float to_end =
-            distance_on(road->track, along, patch->centre.along + patch->length / 2);
+            distance_on(road->track, along, patch->center.along + patch->length / 2);
         if (patch->grip < 1 && to_end >= 0) {
             least = lam_min(least, lam_max(to_end - patch->length, 0));
         }

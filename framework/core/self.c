@@ -192,7 +192,8 @@ LAM_ALWAYS_INLINE bool find_coming(lami_cursor *cursor) {
     if (cursor->ringing == 0 && !find_ringing_block(cursor)) {
         return false;
     }
-    const uint32_t row = cursor->ringing_from + (uint32_t)lam_skim_first_of(cursor->ringing);
+    const uint32_t row =
+        cursor->ringing_from + (uint32_t)lam_internal_skim_first_of(cursor->ringing);
     cursor->ringing &= cursor->ringing - 1;
     fetch_row(cursor, row);
     cursor->coming[cursor->found++ % LAMI_COMING] = row;

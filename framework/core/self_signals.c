@@ -108,7 +108,7 @@ static inline lam_standing write_floats(lam_self *self, lam_source source, lam_v
     claim->priority = priority;
     claim->held = false;
     memcpy(cursor->signals + found->value, &floats, size);
-    return LAM_WINNING;
+    return LAM_STANDING_WINNING;
 }
 
 lam_standing lam_self_write_float(lam_self *self, lam_source source, float value,
@@ -121,9 +121,9 @@ lam_standing lam_self_write_vec2(lam_self *self, lam_source source, lam_vec2 val
     return write_floats(self, source, value, sizeof value, priority);
 }
 
-lam_turn_mark lam_self_mark(const lam_self *self) {
+lam_late_mark lam_self_mark(const lam_self *self) {
     const lami_cursor *cursor = (const lami_cursor *)self;
-    return (lam_turn_mark){cursor->turn ? cursor->row + 1 : 0};
+    return (lam_late_mark){cursor->turn ? cursor->row + 1 : 0};
 }
 
 enum {
@@ -152,7 +152,7 @@ LAM_NEVER_INLINE static bool write_late_in_full(const lami_cursor *cursor, lam_s
     lami_cursor_point(&earlier, row);
     return write_floats_in_full(&earlier.self, source, write->value,
                                 size <= sizeof write->value ? size : 0,
-                                write->priority) == LAM_WINNING;
+                                write->priority) == LAM_STANDING_WINNING;
 }
 
 /* Returns a bit for each that it has made; the rest need more care. */
@@ -209,7 +209,7 @@ uint64_t lam_self_write_late(lam_self *self, lam_source source, const lam_late_w
     }
     const uint64_t all = count < MOST_LATE_WRITES ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
     for (uint64_t left = all & ~winning; left != 0; left &= left - 1) {
-        const size_t at = lam_skim_first_of(left);
+        const size_t at = lam_internal_skim_first_of(left);
         winning |= (uint64_t)write_late_in_full(cursor, source, &writes[at], size) << at;
     }
     return winning;
@@ -349,7 +349,7 @@ bool lam_self_read_tied(lam_self *self, lam_signal signal, lam_tie *tie) {
 lam_standing lam_self_standing(const lam_self *self, lam_source source) {
     const lami_cursor *cursor = (const lami_cursor *)self;
     if (!cursor->turn || source.id - 1 >= cursor->archetype->source_count) {
-        return LAM_SILENT;
+        return LAM_STANDING_SILENT;
     }
     const board agent = board_of(cursor);
     return standing_of(&agent, &cursor->archetype->sources[source.id - 1]);

@@ -123,7 +123,7 @@ static void transfer_mailbox(lam_world *world, lami_mailbox *mailbox, lam_archiv
         lam_archive_count(archive, mailbox ? mailbox->mail_count : 0, UINT32_MAX);
     for (uint32_t i = 0; i < count && lam_archive_is_ok(archive); i++) {
         if (mailbox && !lam_archive_is_loading(archive)) {
-            lam_mail *mail = &mailbox->mail[i];
+            lam_internal_mail *mail = &mailbox->mail[i];
             transfer_message(world, &mail->message, lami_mail_payload(mailbox, mail), archive);
             continue;
         }

@@ -125,8 +125,9 @@ void lami_bus_release(lam_world *world) {
     lami_topics_truncate(world, 0);
     for (uint32_t i = 0; i < LAM_MAX_LAYERS; i++) {
         lami_mailbox *mailbox = &bus->mailboxes[i];
-        lam_release(allocator, mailbox->mail, mailbox->mail_capacity, sizeof(lam_mail));
-        lam_release(allocator, mailbox->links, mailbox->link_capacity, sizeof(lam_mail_link));
+        lam_release(allocator, mailbox->mail, mailbox->mail_capacity, sizeof(lam_internal_mail));
+        lam_release(allocator, mailbox->links, mailbox->link_capacity,
+                    sizeof(lam_internal_mail_link));
         lami_buffer_release(&mailbox->payloads, allocator);
     }
     lami_queue *queue = &bus->queue;

@@ -28,6 +28,7 @@
 #include <lamina/layers/animation.h>
 #include <lamina/layers/behavior.h>
 #include <lamina/layers/location.h>
+#include <lamina/layers/location/analyses.h>
 #include <lamina/layers/motion.h>
 #include <lamina/layers/motion/vehicle.h>
 #include <lamina/layers/perception.h>

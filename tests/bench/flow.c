@@ -61,13 +61,13 @@ static bool build(lam_flow *flow, lam_vec2 goal, bool flee, tally *sum, lam_erro
 static float tile_cost(void *user, lam_cell cell) {
     const bench_map *map = user;
     const int32_t columns = lam_terrain_cells(map->terrain)->columns;
-    return map->tiles[cell.row * columns + cell.column] ? LAM_BLOCKED : 1;
+    return map->tiles[cell.row * columns + cell.column] ? LAM_TERRAIN_BLOCKED : 1;
 }
 
 static float wall_cost(void *user, lam_cell cell) {
     (void)user;
     (void)cell;
-    return LAM_BLOCKED;
+    return LAM_TERRAIN_BLOCKED;
 }
 
 /* A building of three cells by three goes up, and comes down again. */

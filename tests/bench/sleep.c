@@ -21,7 +21,7 @@ static lam_archetype create_kind(lam_world *world) {
     const lam_entry_def roam = {"roam", NULL, "wander"};
     const lam_behavior_def stack = {&roam, 1};
     const lam_motion_def legs = {.avoid.method = LAM_AVOID_CROWD};
-    const lam_level levels[] = {{"near", .within = 200}, {"away", .dormant = true}};
+    const lam_detail_level levels[] = {{"near", .within = 200}, {"away", .dormant = true}};
     const lam_archetype_def kind = {
         .name = "person",
         .tags = "person",

@@ -34,6 +34,15 @@ foreach name, reason : {'level': tiled_test['skip'], 'manual': cli_skip, 'tool':
   endif
 endforeach
 
+test(
+  'conventions',
+  python,
+  args: ['-B', files('conventions.py'), meson.project_source_root()],
+  suite: 'cli',
+  protocol: 'tap',
+  verbose: true,
+)
+
 foreach name : ['crowd', 'path', 'raceline', 'terrain', 'train']
   test(
     name,

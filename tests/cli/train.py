@@ -150,7 +150,7 @@ def mistakes_are_named():
         (1, "none.csv:1:1: cannot read", "a.csv", "--test", "none.csv"),
         (1, "cannot write no/m.network", "a.csv", "--out", "no/m.network", *QUICK),
         (1, "cross-entropy needs", "n.csv", "--loss", "cross_entropy"),
-        (1, "diverged", "n.csv", "--optimiser", "momentum", "--rate", "50", "--activation", "relu"),
+        (1, "diverged", "n.csv", "--optimizer", "momentum", "--rate", "50", "--activation", "relu"),
     ]:
         expect_refusal(tap.among(TOOL, files, "train", *options), status, reason)
 

@@ -111,8 +111,8 @@ static void a_message_runs_the_layers_at_once(void) {
 }
 
 static void the_games_own_measure_can_put_one_layer_to_sleep(void) {
-    const lam_level levels[] = {{"angry", .when = "anger > 1"},
-                                {"calm", .paces = dozing, .pace_count = 1}};
+    const lam_detail_level levels[] = {{"angry", .when = "anger > 1"},
+                                       {"calm", .paces = dozing, .pace_count = 1}};
     open_with((lam_world_def){0}, levels, LAM_COUNT(levels));
     const lam_agent agent = spawn(0, 0);
     step(10);
@@ -121,7 +121,7 @@ static void the_games_own_measure_can_put_one_layer_to_sleep(void) {
     step(1);
     CHECK(is_at(agent, "angry") && diary_of(agent, &first).turns == 1);
     lam_writer text = {0};
-    lam_archetype_describe(world, kind, (lam_description)0, &text);
+    lam_archetype_describe(world, kind, (lam_describe_style)0, &text);
     CHECK_CONTAINS((const char *)text.bytes, "angry, when anger > 1\n    calm\n      first sleeps");
     lam_writer_release(&text);
 }
@@ -179,7 +179,7 @@ static void a_view_reaches_across_a_seam(void) {
 }
 
 static void conditions_can_read_the_level(void) {
-    const lam_level levels[] = {
+    const lam_detail_level levels[] = {
         {"angry", .when = "anger > 2 or detail.level == 'angry' and anger > 1"}, {"calm"}};
     open_with((lam_world_def){0}, levels, LAM_COUNT(levels));
     const lam_agent agent = spawn(0, 0);

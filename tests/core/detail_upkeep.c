@@ -59,7 +59,8 @@ static void a_reload_can_take_the_levels_away_and_give_them_back(void) {
 
 /* With no viewpoints yet, and for a group, a test of distance always passes. */
 static void a_reload_from_conditions_to_distances_wakes_those_who_now_pass(void) {
-    static const lam_level by_anger[] = {{"near", .when = "anger > 0"}, {"away", .dormant = true}};
+    static const lam_detail_level by_anger[] = {{"near", .when = "anger > 0"},
+                                                {"away", .dormant = true}};
     for (uint32_t is_group = 0; is_group < 2; is_group++) {
         open_with((lam_world_def){0}, by_anger, LAM_COUNT(by_anger));
         if (is_group) {
@@ -146,25 +147,26 @@ static void viewpoints_hash_alike_before_or_after_a_resource(void) {
     CHECK(hashes[0] == hashes[1]);
 }
 
-static void check_refused(const lam_level *levels, uint32_t count, const char *fault) {
+static void check_refused(const lam_detail_level *levels, uint32_t count, const char *fault) {
     open_with((lam_world_def){0}, levels, count);
     CHECK_INT(kind.id, 0);
     CHECK_CONTAINS(lam_world_error(world)->message, fault);
 }
 
 static void faults_are_named(void) {
-    const lam_level last = {"last"};
+    const lam_detail_level last = {"last"};
     const lam_pace misspelt = {"frist"};
     check_refused(NULL, 0, "lists no levels");
     check_refused(by_distance, 2, "level 'far': the last level takes all");
-    check_refused((lam_level[]){{"near"}, last}, 2, "needs `within`, `margin` or `when`");
-    check_refused((lam_level[]){{"last", 1}, last}, 2, "two levels have this name");
-    check_refused((lam_level[]){{NULL, 1}, last}, 2, "needs a name");
-    check_refused((lam_level[]){{"near", -1}, last}, 2, "within");
-    check_refused((lam_level[]){{"near", .when = "group.anger > 1"}, last}, 2, "only a layer");
-    check_refused((lam_level[]){{"near", 1, .dormant = true}, last}, 2, "only the last");
-    check_refused((lam_level[]){{"near", .when = "angre > 1"}, last}, 2, "'anger'");
-    check_refused((lam_level[]){{"near", 1, .paces = &misspelt, 1}, last}, 2, "'first'");
+    check_refused((lam_detail_level[]){{"near"}, last}, 2, "needs `within`, `margin` or `when`");
+    check_refused((lam_detail_level[]){{"last", 1}, last}, 2, "two levels have this name");
+    check_refused((lam_detail_level[]){{NULL, 1}, last}, 2, "needs a name");
+    check_refused((lam_detail_level[]){{"near", -1}, last}, 2, "within");
+    check_refused((lam_detail_level[]){{"near", .when = "group.anger > 1"}, last}, 2,
+                  "only a layer");
+    check_refused((lam_detail_level[]){{"near", 1, .dormant = true}, last}, 2, "only the last");
+    check_refused((lam_detail_level[]){{"near", .when = "angre > 1"}, last}, 2, "'anger'");
+    check_refused((lam_detail_level[]){{"near", 1, .paces = &misspelt, 1}, last}, 2, "'first'");
     const lam_viewpoint bad[] = {
         {{NAN, 0}}, {.range = -1}, {.angle = 1}, {.size = {1, 1}, .range = 1}, {.spin = INFINITY}};
     for (uint32_t i = 0; i < LAM_COUNT(bad); i++) {

@@ -77,12 +77,12 @@ static const lam_pace slowly[] = {
     {"second", (float)FAR_TICKS / TICK_RATE, .stand_in = true},
 };
 
-static const lam_level by_distance[] = {
+static const lam_detail_level by_distance[] = {
     {"near", .within = 10},
     {"far", .within = 40, .paces = slowly, .pace_count = LAM_COUNT(slowly)},
     {"away", .dormant = true},
 };
-static const lam_level by_view[] = {{"near", .margin = 2}, {"away", .dormant = true}};
+static const lam_detail_level by_view[] = {{"near", .margin = 2}, {"away", .dormant = true}};
 
 static lam_world *world;
 static lam_archetype kind;
@@ -92,7 +92,7 @@ static inline lam_archetype_def def_with(const lam_detail_def *detail) {
                                .detail = detail};
 }
 
-static inline void open_with(lam_world_def def, const lam_level *levels, uint32_t count) {
+static inline void open_with(lam_world_def def, const lam_detail_level *levels, uint32_t count) {
     lam_world_destroy(world);
     def.layers = (lam_layers){{&first, &second}};
     world = lam_world_create(&def, NULL);

@@ -181,7 +181,7 @@ static void a_receipt_comes_back_to_the_layer_that_posted(void) {
     rig_step(3);
     REQUIRE(receipt_count == 1);
     CHECK_INT(receipts[0].ticket, ticket.id);
-    CHECK_INT(receipts[0].outcome, LAM_DELIVERED);
+    CHECK_INT(receipts[0].outcome, LAM_RECEIPT_DELIVERED);
     CHECK_INT(receipts[0].recipients, 2);
     CHECK_INT(rig.logged, 3);
 }
@@ -198,7 +198,8 @@ static void a_receipt_tells_the_game_why_a_message_did_not_arrive(void) {
     rig_post(lam_to_agent(doomed), 3, again);
     lam_agent_remove(world, doomed);
     rig_step(1);
-    const lam_outcome expected[] = {LAM_CANCELLED, LAM_MERGED, LAM_UNHEARD};
+    const lam_receipt_outcome expected[] = {LAM_RECEIPT_CANCELLED, LAM_RECEIPT_MERGED,
+                                            LAM_RECEIPT_UNHEARD};
     lam_message message;
     for (uint32_t i = 0; i < LAM_COUNT(expected); i++) {
         REQUIRE(lam_bus_next(world, LAM_TOPIC_RECEIPT, &message));

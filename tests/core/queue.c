@@ -249,7 +249,7 @@ static void a_full_queue_still_has_room_for_the_receipts_that_say_so(void) {
         rig_step(30);
         uint32_t dropped = 0;
         for (uint32_t i = 0; i < rig.logged; i++) {
-            dropped += rig.log[i].number == LAM_DROPPED;
+            dropped += rig.log[i].number == LAM_RECEIPT_DROPPED;
         }
         CHECK_INT(rig.logged, 6);
         CHECK_INT(dropped, 2);

@@ -79,7 +79,8 @@ static void the_highest_source_suppresses_the_rest_and_ties_go_to_the_first_decl
     rig_step(1);
     CHECK_NEAR(lam_agent_drive(world, agent).steer, -1, 0);
 
-    const lam_standing expected[] = {LAM_SUPPRESSED, LAM_SUPPRESSED, LAM_SUPPRESSED, LAM_WINNING};
+    const lam_standing expected[] = {LAM_STANDING_SUPPRESSED, LAM_STANDING_SUPPRESSED,
+                                     LAM_STANDING_SUPPRESSED, LAM_STANDING_WINNING};
     uint32_t count = 0;
     for (lam_source_info info;
          count < 4 && lam_signal_inspect(world, agent, LAM_SIGNAL_STEER, count, &info); count++) {
@@ -161,7 +162,7 @@ static void an_inhibited_source_is_silent_for_a_time_without_being_replaced(void
     CHECK_TEXT(winner(), "twin");
     lam_source_info info = {0};
     lam_signal_inspect(world, agent, LAM_SIGNAL_STEER, 1, &info);
-    CHECK_INT(info.standing, LAM_INHIBITED);
+    CHECK_INT(info.standing, LAM_STANDING_INHIBITED);
     lam_signal_inhibit(world, agent, LAM_SIGNAL_STEER, "twin", 60);
     CHECK_TEXT(winner(), "nobody");
     rig_step(1);
@@ -290,16 +291,17 @@ static void a_short_write_tells_how_it_stands_and_refuses_nan(void) {
     reflex_write = (lam_write){0};
     reflex_value = 3e38f;
     rig_step(1);
-    CHECK(steering == LAM_WINNING && pedalling == LAM_WINNING && peeked == 0.5f);
+    CHECK(steering == LAM_STANDING_WINNING && pedalling == LAM_STANDING_WINNING && peeked == 0.5f);
     CHECK(lam_agent_drive(rig.world, agent).velocity.y == 3e38f);
     reflex_value = 2;
     steer_by_hand(-1, (lam_write){0});
     lam_signal_inhibit(rig.world, agent, LAM_SIGNAL_VELOCITY, "pedal", 0.1f);
     rig_step(1);
-    CHECK(steering == LAM_SUPPRESSED && pedalling == LAM_INHIBITED && peeked == -1);
+    CHECK(steering == LAM_STANDING_SUPPRESSED && pedalling == LAM_STANDING_INHIBITED &&
+          peeked == -1);
     reflex_write.priority = 5;
     rig_step(1);
-    CHECK(steering == LAM_WINNING && pedalling == LAM_WINNING && peeked == 0.5f);
+    CHECK(steering == LAM_STANDING_WINNING && pedalling == LAM_STANDING_WINNING && peeked == 0.5f);
     CHECK(lam_agent_drive(rig.world, agent).velocity.y == 2);
     reflex_value = NAN;
     lam_world_step(rig.world);

@@ -112,7 +112,8 @@ static void post_some(void) {
 
 static lam_archetype create_reader(const char *name, float interval, bool may_sleep) {
     const lam_pace asleep = {"first", .sleep = true};
-    const lam_level levels[] = {{"near", .within = 5}, {"far", .paces = &asleep, .pace_count = 1}};
+    const lam_detail_level levels[] = {{"near", .within = 5},
+                                       {"far", .paces = &asleep, .pace_count = 1}};
     const lam_detail_def detail = {levels, LAM_COUNT(levels), .linger = 0.1f};
     const lam_archetype_def def = {
         .name = name,

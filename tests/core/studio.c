@@ -218,7 +218,7 @@ const char *studio_tasks(studio *self, lam_agent agent) {
     return (const char *)self->scratch.bytes;
 }
 
-const char *studio_describe(studio *self, const char *archetype, lam_description style) {
+const char *studio_describe(studio *self, const char *archetype, lam_describe_style style) {
     REQUIRE(lam_archetype_describe(self->world, lam_archetype_find(self->world, archetype), style,
                                    emptied(&self->scratch)) == LAM_OK);
     return (const char *)self->scratch.bytes;

@@ -61,7 +61,7 @@ void studio_set(studio *self, lam_agent agent, const char *fact, float value);
 /* Each text is valid until the next of these calls. The log is then empty. */
 const char *studio_take_log(studio *self);
 const char *studio_tasks(studio *self, lam_agent agent);
-const char *studio_describe(studio *self, const char *archetype, lam_description style);
+const char *studio_describe(studio *self, const char *archetype, lam_describe_style style);
 
 static inline const char *studio_faults(const studio *self) {
     return (const char *)self->faults.bytes;

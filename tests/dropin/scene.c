@@ -50,13 +50,13 @@ static void count_message(void *user, lam_world *world, const lam_message *messa
 
 static float cost_of(void *user, lam_cell cell) {
     (void)user;
-    return cell.column % BLOCK >= STREET && cell.row % BLOCK >= STREET ? LAM_BLOCKED : 1;
+    return cell.column % BLOCK >= STREET && cell.row % BLOCK >= STREET ? LAM_TERRAIN_BLOCKED : 1;
 }
 
 static bool is_open(lam_world *world, lam_vec2 point) {
     const lam_cell cell = {(int32_t)point.x, (int32_t)point.y};
     return point.x > 0 && point.y > 0 && point.x < SIDE && point.y < SIDE &&
-           lam_terrain_cost(lam_navigation_terrain(world, NULL), cell) != LAM_BLOCKED;
+           lam_terrain_cost(lam_navigation_terrain(world, NULL), cell) != LAM_TERRAIN_BLOCKED;
 }
 
 /* From a number, so that the game has no state of its own to save. */
@@ -74,12 +74,13 @@ static const lam_motion_def legs = {.avoid = {.method = LAM_AVOID_CROWD}};
 
 static const lam_clip_def clips[] = {
     {.name = "stand"}, {.name = "walk", .frame_count = 8}, {.name = "run", .frame_count = 6}};
-static const lam_row_def rows[] = {
+static const lam_animation_row_def rows[] = {
     {.clip = "run", .speed = {.above = 2.5f}},
     {.clip = "walk", .speed = {.above = 0.25f}, .natural_speed = 1.5f},
     {.clip = "stand"},
 };
-static const lam_channel_def channel = {.name = "legs", .rows = rows, .row_count = LAM_COUNT(rows)};
+static const lam_animation_channel_def channel = {
+    .name = "legs", .rows = rows, .row_count = LAM_COUNT(rows)};
 static const lam_animation_def looks = {
     .clips = clips, .clip_count = LAM_COUNT(clips), .channels = &channel, .channel_count = 1};
 

@@ -35,7 +35,7 @@ static void run_classifier(lam_writer *input) {
         lam_writer text = {0};
         EXPECT(lam_classifier_decide(tree, row).label < lam_classifier_measure(tree).labels);
         lam_classifier_explain(tree, row, &text);
-        lam_classifier_print(tree, &text);
+        lam_classifier_describe(tree, &text);
         lam_classifier_export(tree, &(lam_classifier_export_def){"choice"}, &text, NULL);
         lam_writer_release(&text);
     }
@@ -43,7 +43,7 @@ static void run_classifier(lam_writer *input) {
 }
 
 static void seed_classifier(void) {
-    const lam_attribute attributes[] = {{"range"}, {"arms", "bow sword"}};
+    const lam_classifier_attribute attributes[] = {{"range"}, {"arms", "bow sword"}};
     const float rows[] = {1, 0, 2, 1, 3, 0, 4, 1, 7, 0, 8, 1, 9, 0, 9, 1};
     const uint32_t labels[] = {0, 0, 0, 0, 1, 2, 1, 2};
     lam_classifier *tree =

@@ -113,7 +113,7 @@ static void run_json(lam_writer *input) {
 static bool read_tiled(lam_draft *draft, const lam_file *file) {
     const lam_tiled_map *map = lam_tiled_read(draft, file);
     if (!map) {
-        return lam_tiled_recognise(draft, file) && lam_tiled_check(draft, file);
+        return lam_tiled_recognize(draft, file) && lam_tiled_check(draft, file);
     }
     for (uint32_t i = 0; i < map->layer_count; i++) {
         const lam_tiled_layer *layer = &map->layers[i];
@@ -250,7 +250,7 @@ static void seed_track(void) {
 static void run_fll(lam_writer *input) {
     const lam_file file = fuzz_file(input, "input.fll");
     lam_error error = {0};
-    lam_fuzzy_engine *engine = lam_fll_load(&file, fuzz_allocator(), &error);
+    lam_fuzzy_engine *engine = lam_fuzzy_engine_from_fll(&file, fuzz_allocator(), &error);
     if (fuzz_explained(engine, &error)) {
         const double inputs[LAM_FUZZY_MAX_VARIABLES] = {0.5, 0.25, 30};
         double outputs[LAM_FUZZY_MAX_VARIABLES];
@@ -275,7 +275,7 @@ static bool read_knobs(lam_draft *draft, const lam_file *file) {
     float speed = 1;
     bool armed = false;
     uint32_t mode = 0;
-    lam_knobs *knobs = lam_knobs_create(NULL);
+    lam_knobs *knobs = lam_knobs_create(NULL, NULL);
     EXPECT(lam_knobs_slider(knobs, "ship.speed", &speed, 0, 9) == LAM_OK &&
            lam_knobs_toggle(knobs, "armed", &armed) == LAM_OK &&
            lam_knobs_choice(knobs, "mode", &mode, "easy hard") == LAM_OK);

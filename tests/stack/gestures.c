@@ -11,7 +11,8 @@ static arena open_swing(float interval) {
                                   .settings = &(lam_play_def){.until = "end"}, .once = true};
     const lam_behavior_def stack = {&attack, 1};
     const lam_clip_def swing = {"swing", 10, .once = true};
-    const lam_channel_def arms = {"arms", &(lam_row_def){"swing", "attack", .finish = true}, 1};
+    const lam_animation_channel_def arms = {
+        "arms", &(lam_animation_row_def){"swing", "attack", .finish = true}, 1};
     const lam_animation_def looks = {&swing, 1, &arms, 1, interval};
     const lam_archetype_def def = {"guard",
                                    .layers = {lam_behavior_use(&stack), lam_animation_use(&looks)}};
@@ -55,12 +56,12 @@ static arena open_duel(lam_entry_def dodge) {
         {"attack", "angry", "play", .commit = "animation.committed"},
     };
     const lam_behavior_def stack = {entries, LAM_COUNT(entries)};
-    const lam_window_def window = {LAM_WINDOW_INTERRUPT, .from_share = 0.75f};
+    const lam_clip_window_def window = {LAM_WINDOW_INTERRUPT, .from_share = 0.75f};
     const lam_clip_def clips[] = {{"slash", 10, .once = true, .windows = &window, 1}, {"duck"}};
-    const lam_row_def rows[] = {
+    const lam_animation_row_def rows[] = {
         {"duck", .urgent = dodge.urgent || dodge.inhibits, .behavior = "dodge"},
         {"slash", .behavior = "attack"}};
-    const lam_channel_def body = {"body", rows, LAM_COUNT(rows)};
+    const lam_animation_channel_def body = {"body", rows, LAM_COUNT(rows)};
     const lam_animation_def looks = {clips, LAM_COUNT(clips), &body, 1};
     const lam_archetype_def def = {"fencer",
                                    .layers = {lam_behavior_use(&stack), lam_animation_use(&looks)}};

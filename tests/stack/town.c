@@ -22,7 +22,7 @@ static const float camera_speed = 12; /* cells a second: four times a runner's *
 
 static float cost_of(void *user, lam_cell cell) {
     (void)user;
-    return cell.column % BLOCK >= STREET && cell.row % BLOCK >= STREET ? LAM_BLOCKED : 1;
+    return cell.column % BLOCK >= STREET && cell.row % BLOCK >= STREET ? LAM_TERRAIN_BLOCKED : 1;
 }
 
 static bool is_open(const town *place, lam_vec2 point) {
@@ -115,7 +115,7 @@ static void stir(town *place) {
     if (tick % TICKS_TO_A_BARRICADE == 0) {
         const uint32_t number = tick / TICKS_TO_A_BARRICADE;
         set_barricade(place, number - BARRICADES, 1);
-        set_barricade(place, number, LAM_BLOCKED);
+        set_barricade(place, number, LAM_TERRAIN_BLOCKED);
     }
     if (tick % TICKS_TO_A_MUSTER == TICKS_TO_A_MUSTER / 3) {
         muster(place, tick / TICKS_TO_A_MUSTER);

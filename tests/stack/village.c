@@ -15,8 +15,9 @@ static const lam_vec2 hall = {15.5f, 7.5f}; /* the middle of a solid building, t
 static arena open_village(void) {
     const arena game = arena_open((lam_vec2){0, 0});
     lam_terrain *map = lam_terrain_create(&(lam_terrain_def){20, 12}, NULL);
-    lam_terrain_fill_rectangle(map, (lam_vec2){6, 0}, (lam_vec2){7, 7}, LAM_BLOCKED, NULL);
-    lam_terrain_fill_rectangle(map, (lam_vec2){14, 6}, (lam_vec2){17, 9}, LAM_BLOCKED, NULL);
+    lam_terrain_fill_rectangle(map, (lam_vec2){6, 0}, (lam_vec2){7, 7}, LAM_TERRAIN_BLOCKED, NULL);
+    lam_terrain_fill_rectangle(map, (lam_vec2){14, 6}, (lam_vec2){17, 9}, LAM_TERRAIN_BLOCKED,
+                               NULL);
     REQUIRE(lam_navigation_add(game.world, &(lam_navigation_def){.terrain = map, .walls = true}) ==
             LAM_OK);
     return game;

@@ -33,7 +33,8 @@ static float rock_worth(uint32_t size) {
     return WORTH_OF_SIZE * (float)(size - 1);
 }
 
-uint32_t foresight_split(const lam_disc *parent, lam_disc *fragments) {
+uint32_t foresight_split(const void *user, const lam_disc *parent, lam_disc *fragments) {
+    (void)user;
     if (parent->label >= SAUCER_LABEL) {
         fragments[0].label--;
         return parent->label > SAUCER_LABEL + 1;
@@ -161,7 +162,7 @@ static void compute_forecast(const lam_self *self, const void *memory, void *use
         lam_forecast_add_disc(forecast, &planet);
         add_rebounds(forecast, &planet, rock_count);
     }
-    lam_forecast_settle(forecast, foresight_split);
+    lam_forecast_settle(forecast, &(lam_split){foresight_split});
 }
 
 /* A swerve keeps clear of all of it at once, so no one thing is to blame. */

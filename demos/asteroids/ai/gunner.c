@@ -66,7 +66,7 @@ static lam_gun gun_of(const lam_self *self, const gunnery_plan *plan) {
 
 /* The mark is `visible` if the shot waits for nothing but the gun. */
 static lam_percept mark_of(const lam_self *self, const lam_gun *gun, const lam_forecast *forecast,
-                           const lam_solution *next) {
+                           const lam_gunnery_solution *next) {
     if (!next->found) {
         return (lam_percept){0};
     }
@@ -84,7 +84,7 @@ static lam_percept mark_of(const lam_self *self, const lam_gun *gun, const lam_f
 }
 
 /* Makes the shot the cause of what it does next. */
-static void explain_shot(lam_self *self, const gunnery_plan *plan, const lam_solution *shot,
+static void explain_shot(lam_self *self, const gunnery_plan *plan, const lam_gunnery_solution *shot,
                          const char *verb) {
     if (!self->tracing) {
         return;
@@ -121,7 +121,7 @@ static lam_result update_gunnery(lam_self *self, const lam_activity *activity) {
     const gunnery_plan *plan = activity->plan;
     const lam_forecast *forecast = lam_self_fact(self, plan->forecast);
     lam_gun gun = gun_of(self, plan);
-    lam_solution next = lam_gunnery_solve(&gun, forecast, foresight_split);
+    lam_gunnery_solution next = lam_gunnery_solve(&gun, forecast, &(lam_split){foresight_split});
     *(lam_percept *)lam_self_edit(self, plan->mark) = mark_of(self, &gun, forecast, &next);
     explain_shot(self, plan, &next, "{subject} is the best shot, and can be hit in {value} s");
     explain_mark(self, plan);
@@ -138,7 +138,8 @@ static lam_result update_gunnery(lam_self *self, const lam_activity *activity) {
     if (lam_self_read(self, LAM_SIGNAL_STEER, LAM_PAYLOAD(steer)).priority >
         lam_self_read(self, LAM_SIGNAL_AIM, LAM_PAYLOAD(aim)).priority) {
         gun.heading += steer * gun.turn_rate * self->tick_seconds;
-        const lam_solution snap = lam_gunnery_snap(&gun, forecast, foresight_split);
+        const lam_gunnery_solution snap =
+            lam_gunnery_snap(&gun, forecast, &(lam_split){foresight_split});
         if (snap.found) {
             next = snap;
             explain_shot(self, plan, &snap, "the turn brings {subject} into its sights");

@@ -50,7 +50,7 @@ void foresight_explain(lam_self *self, const foresight_sources *sources, const l
                        lam_reason *reason);
 
 /* What a shot leaves of a rock or a saucer in the pilot's forecast. */
-uint32_t foresight_split(const lam_disc *parent, lam_disc *fragments);
+uint32_t foresight_split(const void *user, const lam_disc *parent, lam_disc *fragments);
 
 /* Seconds until a disc comes too near the ship, whose `from` is when its shield ends. Negative if
  * it is no threat, as the planet never is. */

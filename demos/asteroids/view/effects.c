@@ -193,9 +193,10 @@ static void draw_particle(const view_stage *stage, const effects_particle *parti
                         lam_color_fade(STAGE_WHITE, left * left));
         break;
     case EFFECTS_WORDS:
-        lam_canvas_text(stage->canvas, place,
-                        &(lam_text_style){color, particle->size, LAM_FACE_BOLD, LAM_ALIGN_CENTER},
-                        "%s", particle->words);
+        lam_canvas_text(
+            stage->canvas, place,
+            &(lam_text_style){color, particle->size, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER}, "%s",
+            particle->words);
         break;
     }
 }

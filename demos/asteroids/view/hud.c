@@ -28,7 +28,8 @@ typedef struct hud_column {
 
 static void add_label(hud_column *column, const char *label) {
     lam_canvas_text(column->stage->canvas, column->at,
-                    &(lam_text_style){STAGE_DIM, 11, LAM_FACE_BOLD, column->align, 2}, "%s", label);
+                    &(lam_text_style){STAGE_DIM, 11, LAM_TYPEFACE_BOLD, column->align, 2}, "%s",
+                    label);
     column->at.y += 24;
 }
 

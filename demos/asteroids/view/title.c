@@ -16,8 +16,8 @@ static void dim(const view_stage *stage, lam_vec2 screen) {
 static void write_centred(const view_stage *stage, lam_vec2 position, float size, lam_color color,
                           const char *text) {
     lam_canvas_text(stage->canvas, position,
-                    &(lam_text_style){color, size, LAM_FACE_BOLD, LAM_ALIGN_CENTER, size / 6}, "%s",
-                    text);
+                    &(lam_text_style){color, size, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER, size / 6},
+                    "%s", text);
 }
 
 static void draw_roster(const view_stage *stage, lam_vec2 middle) {

@@ -116,7 +116,7 @@ static bool is_worth_it(const lam_self *self, const collect_plan *plan, collect_
 
 /* The look-ahead times its own jump, so of the directions it needs only whether there is one. */
 static lam_vec2 place_to_touch(const lam_percept *percept, const lam_offer *offer) {
-    for (uint32_t i = 0; i < offer->direction_count && i < LAM_MAX_DIRECTIONS; i++) {
+    for (uint32_t i = 0; i < offer->direction_count && i < LAM_MAX_OFFER_DIRECTIONS; i++) {
         const lam_direction *step = &offer->directions[i];
         if (step->kind == LAM_DIRECTION_PRESS && (step->buttons & GAME_JUMP) != 0) {
             return offer->center;

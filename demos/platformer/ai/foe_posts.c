@@ -173,7 +173,7 @@ static lam_result deploy(lam_turn *turn, const void *memory) {
     const game_observation *seen = &plan->minds->seen;
     const muster call = {plan, furthest_of(plan->trail)};
     const lam_trail_query query = {seen->sight.screen.most, INFINITY, .accept = is_wanted,
-                                   .context = &call};
+                                   .user = &call};
     lam_footprint best;
     if (seen->phase != GAME_PLAYING || lam_trail_most_trodden(plan->trail, &query, &best, 1) == 0) {
         return LAM_RESULT_FAILED;

@@ -152,7 +152,7 @@ const game_level *level_load(lam_draft *draft, const char *path, const model_bre
         return NULL;
     }
     const char *ending = strrchr(file.path, '.');
-    if ((ending && strcmp(ending, ".json") == 0) || lam_tiled_recognise(draft, &file)) {
+    if ((ending && strcmp(ending, ".json") == 0) || lam_tiled_recognize(draft, &file)) {
         return level_read_tiled(draft, &file, breeds, breed_count);
     }
     return draft->out_of_memory ? NULL : level_read_text(draft, &file, breeds, breed_count);

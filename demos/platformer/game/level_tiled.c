@@ -397,7 +397,7 @@ const game_level *level_read_tiled(lam_draft *draft, const lam_file *file,
             paint_layer(&read, &map->layers[i]);
         }
     }
-    for (const lam_tiled_object *object = NULL; lam_tiled_next(map, NULL, &object);) {
+    for (const lam_tiled_object *object = NULL; lam_tiled_next_object(map, NULL, &object);) {
         if (object->visible && *object->class_name) {
             add_object(&read, object);
         }

@@ -23,7 +23,7 @@ static art_frame glyph_of(const view_stage *stage, char letter) {
 
 float lettering_width(const view_stage *stage, const char *text, float scale) {
     if (!is_in_font(text)) {
-        const lam_text_style style = {.size = CANVAS_FONT * scale, .face = LAM_FACE_BOLD};
+        const lam_text_style style = {.size = CANVAS_FONT * scale, .face = LAM_TYPEFACE_BOLD};
         return lam_canvas_text_width(stage->canvas, &style, text);
     }
     float width = *text ? -1 : 0;
@@ -58,8 +58,8 @@ float lettering_draw(const view_stage *stage, lam_vec2 place, lettering_style st
                                                 : floorf(width / 2);
     if (!is_in_font(text)) {
         lam_canvas_text(stage->canvas, stage_offset(place, 0, CAPITAL * scale / 2),
-                        &(lam_text_style){style.color, CANVAS_FONT * scale, LAM_FACE_BOLD}, "%s",
-                        text);
+                        &(lam_text_style){style.color, CANVAS_FONT * scale, LAM_TYPEFACE_BOLD},
+                        "%s", text);
         return width;
     }
     const lam_vec2 border[] = {{1, 1}, {0, 1}, {1, 0}, {-1, 0}, {0, -1}, {0, 2}, {1, 2}, {-1, 1}};

@@ -145,7 +145,7 @@ uint32_t mirror_patches(const game_observation *seen, lam_road_patch *patches) {
         seen->slick_count < LAM_ROAD_MAX_PATCHES ? seen->slick_count : LAM_ROAD_MAX_PATCHES;
     for (uint32_t i = 0; i < count; i++) {
         const circuit_slick *slick = &seen->circuit->slicks[i];
-        patches[i] = (lam_road_patch){slick->centre, slick->length, slick->width,
+        patches[i] = (lam_road_patch){slick->center, slick->length, slick->width,
                                       seen->rules->grounds[MODEL_OIL].grip};
     }
     return count;

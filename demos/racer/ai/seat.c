@@ -37,7 +37,7 @@ static float advice_on(const assembly *minds, lam_signal signal) {
     lam_source_info source;
     for (uint32_t i = 0;
          lam_signal_inspect(minds->world, minds->drivers[minds->player], signal, i, &source); i++) {
-        if (source.standing != LAM_SILENT && strcmp(source.writer, "motion") == 0) {
+        if (source.standing != LAM_STANDING_SILENT && strcmp(source.writer, "motion") == 0) {
             return *(const float *)source.value;
         }
     }

@@ -36,7 +36,7 @@ typedef struct circuit_kerb {
 
 /* An ellipse in track coordinates. */
 typedef struct circuit_slick {
-    lam_racetrack_spot centre;
+    lam_racetrack_spot center;
     float length, width;
 } circuit_slick;
 

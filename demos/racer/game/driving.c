@@ -15,7 +15,7 @@ static bool is_near_oil(const game_session *game, const game_car *car, float rea
     const game_circuit *circuit = game->circuit;
     for (uint32_t i = 0; !game->trial && i < circuit->slick_count; i++) {
         const circuit_slick *slick = &circuit->slicks[i];
-        const float gap = lam_racetrack_gap(circuit->track, car->spot.along, slick->centre.along);
+        const float gap = lam_racetrack_gap(circuit->track, car->spot.along, slick->center.along);
         if (fabsf(gap) < slick->length / 2 + reach) {
             return true;
         }

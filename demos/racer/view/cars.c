@@ -232,7 +232,7 @@ void cars_draw_tags(const view_stage *stage) {
         const bool left = is_crowded_on_the_right(stage, middles, i);
         const lam_vec2 place = {middles[i].x + (left ? -1.0f : 1.0f) * (2 * stage->scale + 3),
                                 middles[i].y};
-        lam_text_style style = {STAGE_BLACK, 11, LAM_FACE_BOLD,
+        lam_text_style style = {STAGE_BLACK, 11, LAM_TYPEFACE_BOLD,
                                 left ? LAM_ALIGN_RIGHT : LAM_ALIGN_LEFT};
         shell_draw_fitted(stage->canvas, lam_vec2_make(place.x + 1, place.y + 1), &style, 90,
                           seen->entries[i].driver);

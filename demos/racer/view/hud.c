@@ -81,7 +81,7 @@ void hud_draw_map(const view_stage *stage, const view_road *road, lam_vec2 corne
     lam_canvas_polygon(canvas, points, count, &(lam_pen){STAGE_GREY, 3 * unit});
     for (uint32_t i = 0; i < seen->slick_count; i++) {
         lam_canvas_circle(
-            canvas, lam_racetrack_position(seen->circuit->track, seen->circuit->slicks[i].centre),
+            canvas, lam_racetrack_position(seen->circuit->track, seen->circuit->slicks[i].center),
             3.5f * unit, &(lam_pen){STAGE_PURPLE, 1.5f * unit});
     }
     stage_fill_box(stage, stage_place_on(seen->circuit->track, 0, 0), lam_vec2_make(0, 0),

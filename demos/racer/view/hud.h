@@ -69,19 +69,19 @@ float hud_write(const view_stage *stage, float x, float y, lam_text_style style,
 
 /* The canvas keeps only so many fonts, so the panels share these. */
 static inline lam_text_style hud_small(lam_color color, lam_align align) {
-    return (lam_text_style){color, 11, LAM_FACE_BOLD, align};
+    return (lam_text_style){color, 11, LAM_TYPEFACE_BOLD, align};
 }
 
 static inline lam_text_style hud_plain(lam_color color, lam_align align) {
-    return (lam_text_style){color, 13, LAM_FACE_REGULAR, align};
+    return (lam_text_style){color, 13, LAM_TYPEFACE_REGULAR, align};
 }
 
 static inline lam_text_style hud_large(lam_color color, lam_align align) {
-    return (lam_text_style){color, 20, LAM_FACE_BOLD, align};
+    return (lam_text_style){color, 20, LAM_TYPEFACE_BOLD, align};
 }
 
 static inline lam_text_style hud_huge(lam_color color, lam_align align) {
-    return (lam_text_style){color, 38, LAM_FACE_BOLD, align};
+    return (lam_text_style){color, 38, LAM_TYPEFACE_BOLD, align};
 }
 
 /* Whether a human drives the car that is followed. */

@@ -36,7 +36,7 @@ static bool cut(road_ribbon *ribbon, const lam_racetrack *track) {
     for (uint32_t i = 0; i < count; i++) {
         const lam_racetrack_section middle =
             lam_racetrack_section_at(track, ((float)i + 0.5f) * ribbon->step);
-        pieces[i] = (road_piece){middle.centre,
+        pieces[i] = (road_piece){middle.center,
                                  hypotf(lam_max(middle.left, middle.right), ribbon->step / 2)};
     }
     return true;
@@ -268,8 +268,8 @@ static void draw_slick(const view_stage *stage, const circuit_slick *slick) {
             const float angle = LAM_TAU * (float)i / POINTS;
             const float reach = films[film].size * (0.5f + 0.03f * sinf(5 * angle + (float)film));
             outline[i] = stage_place_on(stage->seen->circuit->track,
-                                        slick->centre.along + cosf(angle) * reach * slick->length,
-                                        slick->centre.across + sinf(angle) * reach * slick->width)
+                                        slick->center.along + cosf(angle) * reach * slick->length,
+                                        slick->center.across + sinf(angle) * reach * slick->width)
                              .position;
         }
         lam_canvas_fill_polygon(stage->canvas, outline, POINTS, films[film].color);
@@ -286,7 +286,7 @@ static void draw_line_and_grid(const view_stage *stage, bool aloft) {
         const uint32_t row = i / squares;
         const uint32_t column = i % squares;
         stage_fill_box(
-            stage, (stage_place){line.centre, line.direction},
+            stage, (stage_place){line.center, line.direction},
             lam_vec2_make((float)(2 * row + 1) * half, (float)(2 * column + 1) * half - line.right),
             lam_vec2_make(half, half), (row + column) % 2 ? white : STAGE_BLACK);
     }
@@ -333,7 +333,7 @@ void road_draw(const view_road *road, const view_stage *stage, bool aloft) {
     }
     draw_line_and_grid(stage, aloft);
     for (uint32_t i = 0; i < stage->seen->slick_count; i++) {
-        if (!aloft || stage_is_aloft(circuit, circuit->slicks[i].centre.along)) {
+        if (!aloft || stage_is_aloft(circuit, circuit->slicks[i].center.along)) {
             draw_slick(stage, &circuit->slicks[i]);
         }
     }

@@ -249,7 +249,7 @@ static void draw_boards(const view_road *road, const view_stage *stage,
     const game_circuit *circuit = stage->seen->circuit;
     const float turn_in = corner->apex - 20;
     const float straight = stage_ahead(circuit, corner->approach, corner->apex) - 20;
-    const lam_text_style style = {STAGE_BLACK, 11, LAM_FACE_BOLD, LAM_ALIGN_CENTER};
+    const lam_text_style style = {STAGE_BLACK, 11, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER};
     for (uint32_t i = 1; i <= BOARDS && (float)(i * BOARD_SPACING) < straight; i++) {
         const float along = turn_in - (float)(i * BOARD_SPACING);
         const lam_vec2 place =

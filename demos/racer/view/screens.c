@@ -21,7 +21,7 @@ void hud_draw_title(const view_stage *stage, const hud_facts *facts) {
     const lam_vec2 size = {560, 150};
     const lam_vec2 corner = {(stage->screen.x - size.x) / 2, 36};
     const float middle = stage->screen.x / 2;
-    lam_text_style name = {STAGE_WHITE, 72, LAM_FACE_BOLD, .spacing = 3};
+    lam_text_style name = {STAGE_WHITE, 72, LAM_TYPEFACE_BOLD, .spacing = 3};
     hud_draw_panel(stage, corner, size);
     draw_chequers(stage, corner, 70, 8);
     float x = middle - lam_canvas_text_width(stage->canvas, &name, "LATE APEX") / 2;

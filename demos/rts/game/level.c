@@ -122,7 +122,7 @@ const game_level *level_load(lam_draft *draft, const char *path, const model_rul
         return NULL;
     }
     *plan.level = (game_level){title_of(draft, path), .spawns = plan.spawns, .scale = 1};
-    const bool is_read = lam_tiled_recognise(draft, &file) ? level_read_tiled(&plan, &file)
+    const bool is_read = lam_tiled_recognize(draft, &file) ? level_read_tiled(&plan, &file)
                                                            : level_read_grid(&plan, &file);
     return is_read && draft->failures == failures ? plan.level : NULL;
 }

@@ -110,7 +110,7 @@ static void read_sites(reader *from, bool are_starts) {
     const uint32_t most = are_starts ? 2 : LEVEL_MAX_SITES;
     uint32_t count = plan->level->map.site_count;
     for (const lam_tiled_object *object = NULL;
-         lam_tiled_next(from->map, are_starts ? "start" : "site", &object);) {
+         lam_tiled_next_object(from->map, are_starts ? "start" : "site", &object);) {
         lam_vec2 center;
         if (++count > most) {
             lam_draft_fault_at(plan->draft, object->place, LAM_LIMIT,
@@ -193,7 +193,7 @@ static int32_t kind_of(const level_plan *plan, const lam_tiled_object *object) {
 }
 
 static void read_spawns(reader *from, model_class class_of) {
-    for (const lam_tiled_object *object = NULL; lam_tiled_next(from->map, NULL, &object);) {
+    for (const lam_tiled_object *object = NULL; lam_tiled_next_object(from->map, NULL, &object);) {
         const int32_t kind = kind_of(from->plan, object);
         if (kind >= 0 && from->plan->rules->kinds[kind].class_of == class_of) {
             read_spawn(from, object, (uint32_t)kind);

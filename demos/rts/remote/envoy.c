@@ -14,7 +14,7 @@ struct remote_envoy {
     bool is_live;             /* this tick's arrivals came from that bridge */
     bool was_live;            /* some tick's did */
     liaison_presence briefed; /* as of the last briefing */
-    lam_bridge_status past;   /* the sums of the bridges before this one */
+    lam_bridge_info past;     /* the sums of the bridges before this one */
 };
 
 remote_envoy *remote_envoy_create(const staff *office, const char *brain, const char *difficulty,
@@ -50,9 +50,8 @@ lam_bridge *remote_bridge(const remote_envoy *envoy) {
     return envoy->bridge;
 }
 
-static lam_bridge_status sum_up(const remote_envoy *envoy) {
-    lam_bridge_status sums =
-        envoy->bridge ? lam_bridge_inspect(envoy->bridge) : (lam_bridge_status){0};
+static lam_bridge_info sum_up(const remote_envoy *envoy) {
+    lam_bridge_info sums = envoy->bridge ? lam_bridge_inspect(envoy->bridge) : (lam_bridge_info){0};
     sums.accepted += envoy->past.accepted;
     sums.sent += envoy->past.sent;
     for (uint32_t i = 0; i < LAM_DROP_KINDS; i++) {
@@ -106,7 +105,7 @@ lam_status remote_receive(remote_envoy *envoy, const shell_link *link, lam_write
     }
     const lam_bridge_record record = lam_bridge_receive(envoy->bridge);
     /* The dispatches of this tick are of use only to a general who has joined. */
-    lam_bridge_mute(envoy->bridge, liaison_presence_of(envoy->office).token == 0);
+    lam_bridge_set_muted(envoy->bridge, liaison_presence_of(envoy->office).token == 0);
     lam_write_bytes(arrivals, record.bytes, record.size);
     envoy->is_live = envoy->was_live = true;
     return LAM_OK;
@@ -171,7 +170,7 @@ void remote_send(remote_envoy *envoy) {
     if (!envoy->bridge) {
         return;
     }
-    lam_bridge_mute(envoy->bridge, false);
+    lam_bridge_set_muted(envoy->bridge, false);
     if (presence.token != 0 &&
         (presence.token != envoy->briefed.token || presence.requests != envoy->briefed.requests)) {
         envoy->briefed = presence;
@@ -211,7 +210,7 @@ static standing standing_of(const staff *office) {
                                                   : AWAITED;
 }
 
-static uint64_t count_drops(const lam_bridge_status *sums) {
+static uint64_t count_drops(const lam_bridge_info *sums) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < LAM_DROP_KINDS; i++) {
         count += sums->dropped[i];
@@ -220,7 +219,7 @@ static uint64_t count_drops(const lam_bridge_status *sums) {
 }
 
 static void write_figures(const remote_envoy *envoy, char *text, size_t size) {
-    const lam_bridge_status sums = sum_up(envoy);
+    const lam_bridge_info sums = sum_up(envoy);
     size_t length = (size_t)snprintf(
         text, size, "%llu sent, %llu taken, %llu dropped", (unsigned long long)sums.sent,
         (unsigned long long)sums.accepted, (unsigned long long)count_drops(&sums));
@@ -229,7 +228,7 @@ static void write_figures(const remote_envoy *envoy, char *text, size_t size) {
         if (sums.dropped[kind] > 0) {
             length += (size_t)snprintf(text + length, size - length, "%s %llu %s", joint,
                                        (unsigned long long)sums.dropped[kind],
-                                       lam_bridge_drop_name(kind));
+                                       lam_bridge_drop_text(kind));
             joint = ",";
         }
     }
@@ -274,7 +273,7 @@ void remote_report(const remote_envoy *envoy, shell_report *keys) {
     shell_report_integer(keys, "takeovers", record.takeovers);
     shell_report_integer(keys, "lapses", record.lapses);
     if (envoy->was_live) {
-        const lam_bridge_status sums = sum_up(envoy);
+        const lam_bridge_info sums = sum_up(envoy);
         shell_report_integer(keys, "sent", (int64_t)sums.sent);
         shell_report_integer(keys, "taken", (int64_t)sums.accepted);
         shell_report_integer(keys, "dropped", (int64_t)count_drops(&sums));

@@ -88,7 +88,7 @@ static lam_bridge *open_bridge(headquarters *self, lam_world *world, const char 
 
 /* Sleeps until something arrives, or a little while. It tells of the server's coming and going. */
 static lam_status listen_out(headquarters *self, lam_nats_state *server, lam_error *error) {
-    const lam_nats_status status = lam_nats_inspect(self->def->link.nats);
+    const lam_nats_info status = lam_nats_inspect(self->def->link.nats);
     if (status.state == LAM_NATS_REFUSED) {
         return lam_error_set(error, LAM_UNSUPPORTED, "%s", status.text);
     }

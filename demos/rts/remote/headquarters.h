@@ -21,7 +21,7 @@ typedef struct headquarters_def {
 lam_status headquarters_serve(const headquarters_def *def, lam_error *error);
 
 /* Reads the files, and appends the description of the far world if `text` is given. */
-lam_status headquarters_check(const headquarters_def *def, lam_description style, lam_writer *text,
-                              lam_error *error);
+lam_status headquarters_check(const headquarters_def *def, lam_describe_style style,
+                              lam_writer *text, lam_error *error);
 
 #endif

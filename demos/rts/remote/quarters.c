@@ -112,8 +112,8 @@ void quarters_dismiss(headquarters *self) {
     *self = (headquarters){self->def, self->presence};
 }
 
-lam_status headquarters_check(const headquarters_def *def, lam_description style, lam_writer *text,
-                              lam_error *error) {
+lam_status headquarters_check(const headquarters_def *def, lam_describe_style style,
+                              lam_writer *text, lam_error *error) {
     headquarters self = {def};
     lam_status status = quarters_read_rules_and_map(&self, error);
     status = status == LAM_OK ? quarters_appoint(&self, error) : status;

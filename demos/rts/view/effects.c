@@ -161,7 +161,7 @@ static void draw_effect(const view_stage *stage, const effect *item, float age) 
         if (stage->lens.unit >= 20) {
             const lam_color color =
                 item->pose.detail == MODEL_ORE ? (lam_color){255, 222, 96, 255} : STAGE_WHITE;
-            const lam_text_style style = {lam_color_fade(color, 2 - 2 * age), 11, LAM_FACE_BOLD,
+            const lam_text_style style = {lam_color_fade(color, 2 - 2 * age), 11, LAM_TYPEFACE_BOLD,
                                           LAM_ALIGN_CENTER};
             STAGE_TEXT(stage, stage_offset(point, 0, -14 * age), style, "+%.0f",
                        (double)item->size);

@@ -90,7 +90,7 @@ void hints_draw(const view_stage *stage, uint32_t done) {
         const float height =
             stage_paragraph(stage, stage->screen, width - 24, (lam_text_style){.size = 13}, text);
         const view_box box = box_at(6, CAMERA_TOP + 8, width, height + 38);
-        const lam_text_style heading = {STAGE_BRASS, 11, LAM_FACE_BOLD, .spacing = 1};
+        const lam_text_style heading = {STAGE_BRASS, 11, LAM_TYPEFACE_BOLD, .spacing = 1};
         const lam_text_style key = {STAGE_MUTED, 11, .align = LAM_ALIGN_RIGHT};
         stage_panel(stage, box);
         STAGE_TEXT(stage, stage_offset(box.least, 12, 16), heading, "HINT");

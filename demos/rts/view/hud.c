@@ -12,11 +12,11 @@ enum {
 static void draw_stock(const view_stage *stage, uint32_t side, float left) {
     const game_stock stock = game_observe(stage->match->game, side).stock;
     const float middle = CAMERA_TOP / 2.0f;
-    lam_text_style style = {stage_side_color(side), 13, LAM_FACE_BOLD};
+    lam_text_style style = {stage_side_color(side), 13, LAM_TYPEFACE_BOLD};
     stage_badge(stage, lam_vec2_make(left + 7, middle), 7, side);
     STAGE_TEXT(stage, lam_vec2_make(left + 21, middle), style, "%.12s",
                stage_side_name(stage, side).text);
-    style = (lam_text_style){STAGE_WHITE, 14, LAM_FACE_BOLD};
+    style = (lam_text_style){STAGE_WHITE, 14, LAM_TYPEFACE_BOLD};
     for (model_resource resource = MODEL_ORE; resource < MODEL_RESOURCES; resource++) {
         const float x = left + 134 + 84 * (float)resource;
         stage_resource_icon(stage, resource, lam_vec2_make(x, middle - 1), 28);
@@ -34,11 +34,11 @@ static void draw_stock(const view_stage *stage, uint32_t side, float left) {
 static void draw_shortcut(const view_stage *stage, view_box box, const char *key, const char *label,
                           uint32_t count, bool urgent) {
     const float middle = box_middle(box).y;
-    const lam_text_style cap = {STAGE_BRASS, 11, LAM_FACE_BOLD};
+    const lam_text_style cap = {STAGE_BRASS, 11, LAM_TYPEFACE_BOLD};
     const lam_text_style style = {urgent      ? STAGE_BRASS
                                   : count > 0 ? STAGE_WHITE
                                               : STAGE_MUTED,
-                                  12, urgent ? LAM_FACE_BOLD : LAM_FACE_REGULAR};
+                                  12, urgent ? LAM_TYPEFACE_BOLD : LAM_TYPEFACE_REGULAR};
     stage_panel(stage, box);
     if (urgent) {
         stage_frame(stage, box, 6,
@@ -54,7 +54,7 @@ static void draw_groups(const view_stage *stage, const view_helm *helm, const vi
         const selection_summary group = selection_sum_up(&helm->groups[i], &stage->seen);
         if (group.count > 0) {
             const view_box box = layout_group(layout, i);
-            const lam_text_style key = {STAGE_BRASS, 11, LAM_FACE_BOLD};
+            const lam_text_style key = {STAGE_BRASS, 11, LAM_TYPEFACE_BOLD};
             const lam_text_style count = {STAGE_WHITE, 9, .align = LAM_ALIGN_RIGHT};
             stage_fill(stage, box, 4, STAGE_PANEL);
             STAGE_TEXT(stage, stage_offset(box.least, 4, 11), key, "%u", i + 1);
@@ -67,7 +67,7 @@ static void draw_groups(const view_stage *stage, const view_helm *helm, const vi
 
 void hud_draw_top(const view_stage *stage, const view_helm *helm) {
     const view_layout layout = layout_of(&helm->camera);
-    const lam_text_style clock = {STAGE_BRASS, 14, LAM_FACE_BOLD, LAM_ALIGN_CENTER};
+    const lam_text_style clock = {STAGE_BRASS, 14, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER};
     stage_fill(stage, layout.top, 0, STAGE_PANEL);
     stage_fill(stage, box_at(0, CAMERA_TOP - 1, stage->screen.x, 1), 0,
                (lam_color){128, 108, 70, 255});
@@ -77,7 +77,7 @@ void hud_draw_top(const view_stage *stage, const view_helm *helm) {
     if (stage->all_seeing) {
         draw_stock(stage, 1, stage->screen.x - STOCK_WIDTH);
     } else {
-        const lam_text_style style = {stage_side_color(1), 13, LAM_FACE_BOLD, LAM_ALIGN_RIGHT};
+        const lam_text_style style = {stage_side_color(1), 13, LAM_TYPEFACE_BOLD, LAM_ALIGN_RIGHT};
         stage_badge(stage, lam_vec2_make(stage->screen.x - 19, CAMERA_TOP / 2.0f), 7, 1);
         STAGE_TEXT(stage, lam_vec2_make(stage->screen.x - 33, CAMERA_TOP / 2.0f), style,
                    "against %s", stage_side_name(stage, 1).text);
@@ -118,14 +118,14 @@ void hud_draw_news(const view_stage *stage, const view_helm *helm) {
                        item->is_alarm && item == news_foremost(news) ? "  (Space)" : "");
             draw_line(stage, place,
                       (lam_text_style){item->is_alarm ? STAGE_BAD : STAGE_WHITE, 13,
-                                       item->is_alarm ? LAM_FACE_BOLD : LAM_FACE_REGULAR},
+                                       item->is_alarm ? LAM_TYPEFACE_BOLD : LAM_TYPEFACE_REGULAR},
                       NEWS_SECONDS - item->age, text);
             place.y -= 25;
         }
     }
     if (news->refusal.text[0] && news->refusal.age < NEWS_REFUSAL_SECONDS) {
         draw_line(stage, lam_vec2_make(stage->screen.x / 2, layout.card.least.y - 40),
-                  (lam_text_style){{255, 214, 120, 255}, 16, LAM_FACE_BOLD, LAM_ALIGN_CENTER},
+                  (lam_text_style){{255, 214, 120, 255}, 16, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER},
                   2 * (NEWS_REFUSAL_SECONDS - news->refusal.age), news->refusal.text);
     }
 }
@@ -218,7 +218,7 @@ static void draw_efforts(const view_stage *stage, uint32_t side, lam_vec2 corner
                                         "effort.research"};
     const assembly *minds = stage->match->sides[side].minds;
     const lam_world *world = assembly_world(minds);
-    const lam_text_style name = {stage_side_color(side), 12, LAM_FACE_BOLD};
+    const lam_text_style name = {stage_side_color(side), 12, LAM_TYPEFACE_BOLD};
     const lam_text_style label = {STAGE_MUTED, 12};
     STAGE_TEXT(stage, corner, name, "%.12s", stage_side_name(stage, side).text);
     for (uint32_t i = 0; i < LAM_COUNT(facts); i++) {
@@ -235,7 +235,7 @@ static void draw_efforts(const view_stage *stage, uint32_t side, lam_vec2 corner
 
 void hud_draw_staff(const view_stage *stage, const view_helm *helm) {
     const view_box card = layout_of(&helm->camera).card;
-    const lam_text_style heading = {STAGE_BRASS, 11, LAM_FACE_BOLD, .spacing = 1};
+    const lam_text_style heading = {STAGE_BRASS, 11, LAM_TYPEFACE_BOLD, .spacing = 1};
     stage_panel(stage, card);
     STAGE_TEXT(stage, stage_offset(card.least, 14, 20), heading, "EFFORT");
     for (uint32_t side = 0; side < (stage->all_seeing ? GAME_PLAYERS : 1); side++) {

@@ -104,7 +104,7 @@ static void draw_button(const view_stage *stage, const view_helm *helm, card_but
                : box_holds(box, helm->pointer) ? (lam_color){106, 124, 152, 255}
                                                : (lam_color){74, 88, 114, 255});
     if (button.action == CARD_MAKE) {
-        const lam_text_style queued = {STAGE_GOOD, 11, LAM_FACE_BOLD, LAM_ALIGN_RIGHT};
+        const lam_text_style queued = {STAGE_GOOD, 11, LAM_TYPEFACE_BOLD, LAM_ALIGN_RIGHT};
         const uint32_t count = count_queued(stage, helm, button);
         hud_draw_ware(stage, button.verb, button.kind, picture, lacking);
         if (count > 0) {
@@ -123,7 +123,7 @@ static void draw_button(const view_stage *stage, const view_helm *helm, card_but
             ? 9
             : 11;
     STAGE_TEXT(stage, lam_vec2_make(box_middle(box).x, box.most.y - 8), style, "%.12s", label.text);
-    style = (lam_text_style){STAGE_BRASS, 11, LAM_FACE_BOLD};
+    style = (lam_text_style){STAGE_BRASS, 11, LAM_TYPEFACE_BOLD};
     STAGE_TEXT(stage, stage_offset(box.least, 3, 9), style, "%c", key);
     if (is_armed) {
         stage_frame(stage, box, 4, STAGE_BRASS, 2);
@@ -169,7 +169,7 @@ static void draw_tooltip(const view_stage *stage, const view_helm *helm, card_bu
         stage_paragraph(stage, card.least, width - 24, (lam_text_style){.size = 12}, help);
     const float height = head + text + (lack.text[0] ? 28.0f : 10);
     const view_box box = box_at(card.least.x, card.least.y - height - 6, width, height);
-    lam_text_style style = {STAGE_BRASS, 14, LAM_FACE_BOLD};
+    lam_text_style style = {STAGE_BRASS, 14, LAM_TYPEFACE_BOLD};
     stage_panel(stage, box);
     STAGE_TEXT(stage, stage_offset(box.least, 12, 17), style, "%s",
                label_of(stage, helm, button).text);
@@ -178,7 +178,7 @@ static void draw_tooltip(const view_stage *stage, const view_helm *helm, card_bu
     }
     stage_paragraph(stage, stage_offset(box.least, 12, head), width - 24,
                     (lam_text_style){STAGE_WHITE, 12}, help);
-    style = (lam_text_style){STAGE_BAD, 12, LAM_FACE_BOLD};
+    style = (lam_text_style){STAGE_BAD, 12, LAM_TYPEFACE_BOLD};
     STAGE_TEXT(stage, stage_offset(box.least, 12, head + text + 10), style, "%s", lack.text);
 }
 

@@ -30,7 +30,7 @@ static void draw_queue(const view_stage *stage, const view_layout *layout,
                       inner->progress, STAGE_BRASS);
         }
         if (i + 1 == inner->work_count && stage->human) {
-            const lam_text_style cross = {STAGE_BAD, 12, LAM_FACE_BOLD, LAM_ALIGN_RIGHT};
+            const lam_text_style cross = {STAGE_BAD, 12, LAM_TYPEFACE_BOLD, LAM_ALIGN_RIGHT};
             STAGE_TEXT(stage, lam_vec2_make(box.most.x - 1, box.least.y + 7), cross, "✕");
         }
     }
@@ -49,7 +49,7 @@ static void draw_numbers(const view_stage *stage, lam_vec2 place, const game_thi
                    {"Speed", kind.speed},
                    {thing->carries == MODEL_ORE ? "Ore" : "Timber", (float)thing->amount}};
     const lam_text_style name = {STAGE_MUTED, 12};
-    const lam_text_style value = {STAGE_WHITE, 12, LAM_FACE_BOLD};
+    const lam_text_style value = {STAGE_WHITE, 12, LAM_TYPEFACE_BOLD};
     for (uint32_t i = 0; i < LAM_COUNT(numbers); i++) {
         if (numbers[i].value > 0) {
             place.x += STAGE_TEXT(stage, place, name, "%s ", numbers[i].name);
@@ -76,7 +76,7 @@ static void draw_one(const view_stage *stage, const view_layout *layout, const g
         box_at(layout->details.least.x + 10, layout->details.least.y + 10, 88, 88);
     const lam_vec2 corner = stage_offset(layout->details.least, 110, 19);
     const float width = layout->details.most.x - corner.x - 12;
-    const lam_text_style title = {stage_side_color(side), 16, LAM_FACE_BOLD};
+    const lam_text_style title = {stage_side_color(side), 16, LAM_TYPEFACE_BOLD};
     const lam_text_style state = {STAGE_MUTED, 12, .align = LAM_ALIGN_RIGHT};
     const lam_text_style plain = {STAGE_WHITE, 12};
     stage_fill(stage, portrait, 4, (lam_color){104, 142, 88, 255});
@@ -117,8 +117,8 @@ static void draw_one(const view_stage *stage, const view_layout *layout, const g
 static void draw_several(const view_stage *stage, const view_layout *layout,
                          const selection_summary *selected) {
     const game_sight *seen = &stage->seen;
-    const lam_text_style title = {STAGE_WHITE, 13, LAM_FACE_BOLD};
-    const lam_text_style count = {STAGE_WHITE, 12, LAM_FACE_BOLD, LAM_ALIGN_RIGHT};
+    const lam_text_style title = {STAGE_WHITE, 13, LAM_TYPEFACE_BOLD};
+    const lam_text_style count = {STAGE_WHITE, 12, LAM_TYPEFACE_BOLD, LAM_ALIGN_RIGHT};
     float health[MODEL_MAX_KINDS] = {0};
     for (uint32_t slot = 0; slot < seen->slot_count; slot++) {
         if (game_is_selected(&selected->all, slot)) {
@@ -145,8 +145,8 @@ static void draw_several(const view_stage *stage, const view_layout *layout,
 /* With nothing selected: how many of each kind a side has. */
 static void draw_muster(const view_stage *stage, uint32_t side, lam_vec2 place, float right) {
     const game_sight seen = game_observe(stage->match->game, side);
-    const lam_text_style style = {STAGE_WHITE, 12, LAM_FACE_BOLD, LAM_ALIGN_RIGHT};
-    const lam_text_style shadow = {STAGE_INK, 12, LAM_FACE_BOLD, LAM_ALIGN_RIGHT};
+    const lam_text_style style = {STAGE_WHITE, 12, LAM_TYPEFACE_BOLD, LAM_ALIGN_RIGHT};
+    const lam_text_style shadow = {STAGE_INK, 12, LAM_TYPEFACE_BOLD, LAM_ALIGN_RIGHT};
     uint32_t counts[MODEL_MAX_KINDS] = {0};
     uint32_t kinds = 0;
     for (uint32_t slot = 0; slot < seen.slot_count; slot++) {

@@ -200,7 +200,7 @@ static void draw_site(const view_stage *stage, const view_helm *helm, lam_vec2 c
 }
 
 static void draw_tag(const view_stage *stage, lam_vec2 pointer, const char *text, lam_color color) {
-    const lam_text_style style = {color, 11, LAM_FACE_BOLD};
+    const lam_text_style style = {color, 11, LAM_TYPEFACE_BOLD};
     const view_box plate = box_at(pointer.x + 14, pointer.y + 16,
                                   lam_canvas_text_width(stage->canvas, &style, text) + 12, 19);
     stage_fill(stage, plate, 4, lam_color_fade(STAGE_INK, 0.85f));

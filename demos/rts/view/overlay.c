@@ -69,7 +69,7 @@ static void draw_text(void *data, lam_vec2 place, const char *text, lam_color co
 static void draw_notes(const sketch *page, uint32_t side, uint32_t overlay, float left) {
 
     const view_stage *stage = page->stage;
-    const lam_text_style heading = {stage_side_color(side), 12, LAM_FACE_BOLD};
+    const lam_text_style heading = {stage_side_color(side), 12, LAM_TYPEFACE_BOLD};
     const lam_text_style key = {STAGE_MUTED, 11, .align = LAM_ALIGN_RIGHT};
     float height = 34;
     for (uint32_t i = 0; i < page->note_count; i++) {

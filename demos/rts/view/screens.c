@@ -10,7 +10,7 @@ enum {
 void screens_draw_title(const view_stage *stage) {
     const lam_vec2 center = {stage->screen.x / 2, stage->screen.y * 0.3f};
     const view_box plaque = box_at(center.x - 330, center.y - 130, 660, 282);
-    lam_text_style style = {STAGE_BRASS, 64, LAM_FACE_BOLD, LAM_ALIGN_CENTER, 8};
+    lam_text_style style = {STAGE_BRASS, 64, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER, 8};
     stage_panel(stage, plaque);
     stage_frame(stage, box_grown(plaque, -7), 3, lam_color_fade(STAGE_BRASS, 0.35f), 1);
     STAGE_TEXT(stage, stage_offset(center, 0, -72), style, "TINMARCH");
@@ -62,7 +62,7 @@ static void draw_graph(const view_stage *stage, const view_result *result, uint3
                        view_box box) {
     static const char *const titles[GRAPHS] = {"Workers", "Army, by cost", "Gathered",
                                                "Lost, by cost"};
-    const lam_text_style title = {STAGE_WHITE, 13, LAM_FACE_BOLD};
+    const lam_text_style title = {STAGE_WHITE, 13, LAM_TYPEFACE_BOLD};
     lam_text_style small = {STAGE_MUTED, 11};
     float most = 1;
     for (uint32_t i = 0; i < GAME_PLAYERS * RESULT_POINTS; i++) {
@@ -85,7 +85,7 @@ static void draw_graph(const view_stage *stage, const view_result *result, uint3
                               lam_lerp(plot.most.y, plot.least.y,
                                        value_of(&result->points[side][i], graph) / most));
         }
-        const lam_text_style figure_style = {stage_side_color(side), 13, LAM_FACE_BOLD};
+        const lam_text_style figure_style = {stage_side_color(side), 13, LAM_TYPEFACE_BOLD};
         const lam_vec2 legend = {side == 0 ? box.least.x + 6 : box_middle(box).x + 6,
                                  box.most.y + 33};
         lam_canvas_path(stage->canvas, points, count, &(lam_pen){stage_side_color(side), 2});
@@ -99,7 +99,7 @@ static void draw_graph(const view_stage *stage, const view_result *result, uint3
 static void draw_verdict(const view_stage *stage, const game_tally *tally, lam_vec2 center,
                          float seconds) {
     const uint32_t winner = tally->winner == GAME_SIDE_1;
-    lam_text_style style = {stage_side_color(winner), 40, LAM_FACE_BOLD, LAM_ALIGN_CENTER, 4};
+    lam_text_style style = {stage_side_color(winner), 40, LAM_TYPEFACE_BOLD, LAM_ALIGN_CENTER, 4};
     char reason[128] = "Neither side is left standing";
     if (tally->winner == GAME_DRAWN) {
         style.color = STAGE_WHITE;
@@ -129,7 +129,7 @@ void screens_draw_result(const view_stage *stage, const view_result *result) {
         const float inward = side == 0 ? 1 : -1;
         const lam_vec2 corner = {side == 0 ? panel.least.x + 34 : panel.most.x - 34,
                                  panel.least.y + 42};
-        lam_text_style style = {stage_side_color(side), 16, LAM_FACE_BOLD,
+        lam_text_style style = {stage_side_color(side), 16, LAM_TYPEFACE_BOLD,
                                 side == 0 ? LAM_ALIGN_LEFT : LAM_ALIGN_RIGHT};
         stage_badge(stage, corner, 9, side);
         STAGE_TEXT(stage, stage_offset(corner, 18 * inward, 0), style, "%.14s",

@@ -16,7 +16,7 @@ typedef struct tracing {
     uint32_t wall_categories;
     cpBB bounds;
     cpFloat sag;
-    lam_face_visitor *visit;
+    lam_wall_face_visitor *visit;
     void *context;
 } tracing;
 
@@ -131,7 +131,7 @@ static void trace_index(const lam_chipmunk *link, cpSpatialIndex *index, tracing
     }
 }
 
-void lam_link_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+void lam_link_faces(void *user, lam_vec2 least, lam_vec2 most, lam_wall_face_visitor *visit,
                     void *context) {
     const lam_chipmunk *link = user;
     if (!link->space) {

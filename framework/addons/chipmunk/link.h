@@ -47,7 +47,7 @@ struct lam_chipmunk {
 cpBody *lam_link_body_at(const lam_chipmunk *link, uint32_t index);
 
 bool lam_link_has_trees(const cpSpace *space);
-void lam_link_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+void lam_link_faces(void *user, lam_vec2 least, lam_vec2 most, lam_wall_face_visitor *visit,
                     void *context);
 void lam_link_transfer_touches(void *data, lam_archive *archive);
 

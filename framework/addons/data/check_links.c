@@ -63,8 +63,8 @@ static bool clip_has_cue(const lam_animation_def *animation, const char *name, c
 }
 
 /* An action that waits for it must get it whichever clip is drawn. */
-static bool has_cue(const lam_animation_def *animation, const lam_row_def *row, const char *cue,
-                    lam_hint *hint) {
+static bool has_cue(const lam_animation_def *animation, const lam_animation_row_def *row,
+                    const char *cue, lam_hint *hint) {
     bool found = clip_has_cue(animation, row->clip, cue, hint);
     for (uint32_t i = 0; i < row->choice_count && i < LAM_MAX_ANIMATION_CHOICES; i++) {
         found = found && clip_has_cue(animation, row->choices[i].clip, cue, hint);
@@ -83,11 +83,11 @@ static void check_play(player *with, const char *entry, const lam_play_def *play
         return;
     }
     for (uint32_t i = 0; i < with->animation->channel_count; i++) {
-        const lam_channel_def *channel = &with->animation->channels[i];
+        const lam_animation_channel_def *channel = &with->animation->channels[i];
         const uint32_t work = 1 + channel->row_count;
         with->rows_left -= work < with->rows_left ? work : with->rows_left;
         for (uint32_t j = 0; j < channel->row_count; j++) {
-            const lam_row_def *row = &channel->rows[j];
+            const lam_animation_row_def *row = &channel->rows[j];
             if (matches(row->gesture, gesture, &near_gesture)) {
                 is_shown = true;
                 is_cued = is_cued || has_cue(with->animation, row, until, &near_cue);

@@ -165,7 +165,7 @@ static void write_own(exporter *to, const char *section, lam_listed what) {
 static void write_maps(exporter *to) {
     for (lam_listing map = {LAM_LISTED_RESOURCES, LAM_INFLUENCE_KIND};
          lam_world_next_listed(to->world, &map);) {
-        const lam_influence_def *def = lam_influence_settings(map.data);
+        const lam_influence_def *def = lam_influence_definition(map.data);
         const char *kinds = LAMI_MAP_KINDS;
         lam_word kind = {""};
         for (uint32_t i = 0; i <= (uint32_t)def->kind; i++) {

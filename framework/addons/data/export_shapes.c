@@ -151,7 +151,7 @@ const char *lami_shapes_table(lami_shapes *shapes, const lam_table *table) {
     for (uint32_t i = 0; i < table->field_count; i++) {
         const lam_field *field = &table->fields[i];
         const char *type = field->type == LAM_STRUCT ? lami_shapes_table(shapes, field->table)
-                                                     : lam_type_name(field->type);
+                                                     : lam_type_text(field->type);
         lam_write_text(&fields, "      ");
         lami_write_typed(&fields, field->name, type, lam_field_count(field));
         lam_write_text(&fields, "\n");

@@ -125,9 +125,9 @@ static void *writable(const void *part) {
     return same;
 }
 
-static void forget_conditions(const lam_choice_def *choices, uint32_t count) {
+static void forget_conditions(const lam_animation_choice_def *choices, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        lam_choice_def *choice = writable(&choices[i]);
+        lam_animation_choice_def *choice = writable(&choices[i]);
         choice->when = NULL;
     }
 }
@@ -137,7 +137,7 @@ static void forget_facts(lam_animation_def *def) {
     def->time_scale = NULL;
     for (uint32_t i = 0; i < def->channel_count; i++) {
         for (uint32_t j = 0; j < def->channels[i].row_count; j++) {
-            lam_row_def *row = writable(&def->channels[i].rows[j]);
+            lam_animation_row_def *row = writable(&def->channels[i].rows[j]);
             row->when = row->behavior = NULL;
             row->fit = row->fit ? "0" : NULL;
             forget_conditions(row->choices, row->choice_count);

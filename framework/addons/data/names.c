@@ -91,7 +91,7 @@ static const lam_setting map_settings[] = {
     {OF_MAP(size, LAM_SET_VEC2), .required = true},
     {OF_MAP(cell_size, LAM_SET_NUMBER)},
     {OF_MAP(horizon, LAM_SET_NUMBER)},
-    {OF_MAP(flag_count, LAM_SET_COUNT), .most = LAM_MAX_FLAGS},
+    {OF_MAP(flag_count, LAM_SET_COUNT), .most = LAM_INFLUENCE_MAX_FLAGS},
 };
 static const lam_form map_form = {LAM_FORM("a map", lami_named_map, map_settings), .key = "name"};
 
@@ -167,7 +167,7 @@ const lam_table *lami_known_table(uint32_t index, const char **name) {
         {"road_lane", lam_road_lane_table}, {"car", lam_car_table},
     };
     if (index < LAM_STRUCT) {
-        *name = lam_type_name((lam_type)index);
+        *name = lam_type_text((lam_type)index);
         return lam_type_table((lam_type)index);
     }
     if (index - LAM_STRUCT >= LAM_COUNT(structs)) {

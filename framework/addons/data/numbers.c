@@ -139,7 +139,7 @@ lam_status lami_overrides_read(lami_overrides *overrides, lam_arena *arena, cons
 /* ---- Listing ---- */
 
 typedef struct listing {
-    lam_data_number_visitor visit;
+    lam_data_number_visitor *visit;
     void *user;
 } listing;
 
@@ -149,7 +149,7 @@ static const char *pass_on(void *user, const char *key, const lam_value *number)
     return NULL;
 }
 
-bool lam_data_list_numbers(lam_draft *draft, const char *path, lam_data_number_visitor visitor,
+bool lam_data_list_numbers(lam_draft *draft, const char *path, lam_data_number_visitor *visitor,
                            void *user) {
     lam_file file;
     lami_lineage lineage;

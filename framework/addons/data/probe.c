@@ -128,7 +128,7 @@ static lam_archetype compile_use(probe *with, const char *name, const lam_form *
     const lam_tactics_def tactics = {
         {lam_code_find(with->world, LAM_TASK_CODE, name, NULL), settings}};
     const lam_motion_def motion = {name, settings};
-    const lam_value_def value = {MADE_UP, .computation = name, .settings = settings};
+    const lam_perception_value_def value = {MADE_UP, .computation = name, .settings = settings};
     const lam_perception_def perception = {.values = &value, .value_count = 1};
     const lam_layer_use uses[LAMI_SORTS] = {lam_behavior_use(&behavior),
                                             lam_tactics_use(&tactics),

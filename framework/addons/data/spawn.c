@@ -9,7 +9,7 @@ const lam_tiled_object *lam_tiled_only(lam_draft *draft, const lam_tiled_map *ma
                                        const char *class_name) {
     const lam_tiled_object *first = NULL;
     const char *shown = class_name ? class_name : "";
-    if (!lam_tiled_next(map, class_name, &first)) {
+    if (!lam_tiled_next_object(map, class_name, &first)) {
         if (map) {
             lam_draft_fault_at(draft, map->place, LAM_NOT_FOUND,
                                "the map needs an object of class '%s'", shown);
@@ -17,7 +17,7 @@ const lam_tiled_object *lam_tiled_only(lam_draft *draft, const lam_tiled_map *ma
         return NULL;
     }
     const lam_tiled_object *second = first;
-    if (lam_tiled_next(map, class_name, &second)) {
+    if (lam_tiled_next_object(map, class_name, &second)) {
         lam_draft_fault_at(draft, second->place, LAM_INVALID,
                            "the map may have only one object of class '%s'", shown);
         return NULL;

@@ -293,7 +293,7 @@ void lami_game_adjust(const lami_game *game, const lam_world *world, lam_archety
     }
     const lam_perception_def *senses = lami_standard_settings(world, def, lam_perception_layer());
     for (uint32_t i = 0; senses && i < senses->value_count; i++) {
-        const lam_value_def *value = &senses->values[i];
+        const lam_perception_value_def *value = &senses->values[i];
         wrap(def->draft, find_in_use(game, world, LAMI_COMPUTATIONS, value->computation),
              &value->settings);
     }

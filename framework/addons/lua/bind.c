@@ -121,7 +121,7 @@ static void check_parts(const lami_script *script, const lami_mention *mention,
     if (*rest && (is_list || field.type != LAM_VEC2 || !lami_is_among(rest, ".x .y"))) {
         lami_survey_fault(survey, lam_draft_place(survey->draft, rest + 1), LAM_NOT_FOUND,
                           "'%.*s' is a %s, and has no '%s'", (int)(rest - mention->name),
-                          mention->name, is_list ? "list" : lam_type_name(field.type), rest + 1);
+                          mention->name, is_list ? "list" : lam_type_text(field.type), rest + 1);
     } else if (mention->tested && is_number) {
         lami_survey_fault(survey, mention->place, LAM_SUSPECT,
                           "'%s' is a number, and in Lua even 0 is true; compare it, as in `> 0`",

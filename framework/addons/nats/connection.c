@@ -333,9 +333,9 @@ void lam_nats_close(lam_nats *nats) {
     lam_release(&allocator, nats, 1, sizeof *nats);
 }
 
-lam_nats_status lam_nats_inspect(lam_nats *nats) {
+lam_nats_info lam_nats_inspect(lam_nats *nats) {
     pthread_mutex_lock(&nats->latch.lock);
-    lam_nats_status status = {nats->state, nats->connections};
+    lam_nats_info status = {nats->state, nats->connections};
     const char *lead = nats->state == LAM_NATS_CONNECTED ? "connected to"
                        : nats->state == LAM_NATS_REFUSED ? "turned away by"
                        : nats->connections == 0          ? "waiting for a server at"

@@ -147,7 +147,8 @@ lam_draw lam_canvas_draw(lam_canvas *canvas) {
 }
 
 static lam_text_style mono_style(const lam_canvas *canvas, lam_color color) {
-    return (lam_text_style){color, MONO_SIZE * canvas->screen_scale / canvas->scale, LAM_FACE_MONO};
+    return (lam_text_style){color, MONO_SIZE * canvas->screen_scale / canvas->scale,
+                            LAM_TYPEFACE_MONO};
 }
 
 static void draw_mono_text(void *canvas, lam_vec2 position, const char *text, lam_color color) {

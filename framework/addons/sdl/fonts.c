@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 static const char *const file_names[] = {
-    [LAM_FACE_REGULAR] = "DejaVuSans.ttf",
-    [LAM_FACE_BOLD] = "DejaVuSans-Bold.ttf",
-    [LAM_FACE_MONO] = "DejaVuSansMono.ttf",
+    [LAM_TYPEFACE_REGULAR] = "DejaVuSans.ttf",
+    [LAM_TYPEFACE_BOLD] = "DejaVuSans-Bold.ttf",
+    [LAM_TYPEFACE_MONO] = "DejaVuSansMono.ttf",
 };
 
 /* Debian and Ubuntu; Alpine and Gentoo; Arch; openSUSE; FreeBSD; macOS; Windows. */

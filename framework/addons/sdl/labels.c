@@ -28,7 +28,7 @@ void lam_labels_put(void *data, lam_vec2 position, const char *text, lam_color c
     if (!text || !*text) {
         return;
     }
-    const lam_text_style style = {color, labels->size, LAM_FACE_BOLD};
+    const lam_text_style style = {color, labels->size, LAM_TYPEFACE_BOLD};
     const float half = HEIGHT * labels->size / 2;
     const float padding = PADDING * labels->size;
     lam_label label = {.width = lam_canvas_text_width(labels->canvas, &style, text) + 2 * padding};

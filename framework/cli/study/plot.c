@@ -54,7 +54,7 @@ static double traced(const study_moment *moment, trace kind, uint32_t gene) {
                           moment->middle,
                           moment->high,
                           (double)moment->least[gene],
-                          (double)moment->centre[gene],
+                          (double)moment->center[gene],
                           (double)moment->most[gene]};
     return all[kind];
 }

@@ -122,7 +122,7 @@ typedef enum study_verdict {
 /* A generation's measures, failures aside, and its genes. */
 typedef struct study_moment {
     double best, low, middle, high; /* the last three are its quartiles */
-    float *least, *centre, *most;
+    float *least, *center, *most;
 } study_moment;
 
 typedef struct study_result {

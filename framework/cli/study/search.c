@@ -166,10 +166,10 @@ static bool note_genes(search *state, const study_round *round, study_moment *mo
     if (!moment->least) {
         return false;
     }
-    moment->centre = moment->least + length;
-    moment->most = moment->centre + length;
+    moment->center = moment->least + length;
+    moment->most = moment->center + length;
     for (size_t i = 0; i < length; i++) {
-        moment->least[i] = moment->centre[i] = moment->most[i] = round->candidates[0][i];
+        moment->least[i] = moment->center[i] = moment->most[i] = round->candidates[0][i];
         for (uint32_t other = 1; other < round->count; other++) {
             moment->least[i] = fminf(moment->least[i], round->candidates[other][i]);
             moment->most[i] = fmaxf(moment->most[i], round->candidates[other][i]);
@@ -214,7 +214,7 @@ static bool play_generation(search *state, uint32_t generation, study_round *rou
         const double score = isnan(standings[rank].value) ? (double)NAN : round->count - rank;
         lam_genetic_tell(state->genetic, tickets[standings[rank].candidate], score, NULL);
     }
-    lam_genetic_centre(state->genetic, moment->centre);
+    lam_genetic_center(state->genetic, moment->center);
     return true;
 }
 
@@ -266,7 +266,7 @@ static bool plays_alike(const study *studied, const float *first, const float *s
 
 /* The last generation's centre, and its best that differ. */
 static uint32_t choose_finalists(const search *state, const float *finalists[STUDY_FINALISTS]) {
-    finalists[0] = state->result->history[state->study->plan.generations - 1].centre;
+    finalists[0] = state->result->history[state->study->plan.generations - 1].center;
     uint32_t count = 1;
     lam_genome member;
     for (uint32_t rank = 0;

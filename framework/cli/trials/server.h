@@ -10,8 +10,8 @@
 #define TRIAL_OPTION_MARK "option:"
 
 _Static_assert((int)TRIAL_DONE == (int)LAM_TRIAL_DONE && (int)TRIAL_MUTE == (int)LAM_TRIAL_MUTE &&
-                   (int)TRIAL_MOST_JSON == (int)LAM_TRIAL_MOST_RESULT &&
-                   (int)TRIAL_MOST_WHY == (int)LAM_TRIAL_MOST_WHY,
+                   (int)TRIAL_MOST_JSON == (int)LAM_TRIAL_MAX_RESULT &&
+                   (int)TRIAL_MOST_WHY == (int)LAM_TRIAL_MAX_WHY,
                "an outcome is the same by either runner");
 
 /* Connects, with the environment's login unless the options give one. The definition's notices go

@@ -38,7 +38,7 @@ static const lam_field fade_fields[] = {
 };
 static const lam_table fade_table = LAM_TABLE(animation_fade, fade_fields);
 
-static void declare_channel(lam_builder *builder, const lam_channel_def *def,
+static void declare_channel(lam_builder *builder, const lam_animation_channel_def *def,
                             animation_channel *channel) {
     channel->text = lam_builder_text(builder, def->name);
     channel->name = lam_builder_name(builder, def->name);
@@ -61,7 +61,8 @@ static void declare_channel(lam_builder *builder, const lam_channel_def *def,
     }
 }
 
-static bool is_named_well(lam_builder *builder, const lam_channel_def *channels, uint32_t index) {
+static bool is_named_well(lam_builder *builder, const lam_animation_channel_def *channels,
+                          uint32_t index) {
     const char *name = channels[index].name;
     if (lam_name_of(name).id == 0) {
         lam_builder_fault(builder, &channels[index], LAM_INVALID, "channel %u needs a name",
@@ -135,7 +136,8 @@ static animation_transition compile_transition(lam_builder *builder, const lam_a
 }
 
 static void compile_transitions(lam_builder *builder, const lam_animation_def *def,
-                                const lam_channel_def *given, animation_channel *channel) {
+                                const lam_animation_channel_def *given,
+                                animation_channel *channel) {
     if (!lam_builder_list(builder, "transition_count", given->transitions, given->transition_count,
                           LAM_MAX_ANIMATION_ROWS) ||
         given->transition_count == 0) {
@@ -156,7 +158,7 @@ static void compile_transitions(lam_builder *builder, const lam_animation_def *d
 }
 
 static void bind_channel(lam_builder *builder, const lam_animation_def *def,
-                         const lam_channel_def *given, animation_channel *channel) {
+                         const lam_animation_channel_def *given, animation_channel *channel) {
     lam_builder_place(builder, "channel", given->name);
     channel->fades = channel->fade > 0;
     compile_transitions(builder, def, given, channel);

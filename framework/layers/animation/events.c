@@ -61,13 +61,13 @@ static uint32_t window_bit(lam_builder *builder, const char *text) {
                           "cut off '" LAM_WINDOW_INTERRUPT "'");
         return 0;
     }
-    if (plan->window_count == LAM_MAX_WINDOWS) {
+    if (plan->window_count == LAM_MAX_CLIP_WINDOWS) {
         lam_builder_fault(builder, text, LAM_LIMIT, "windows have %d different names at most",
-                          LAM_MAX_WINDOWS);
+                          LAM_MAX_CLIP_WINDOWS);
         return 0;
     }
     if (plan->windows == NULL) {
-        plan->windows = lam_builder_allocate(builder, LAM_MAX_WINDOWS, sizeof *plan->windows);
+        plan->windows = lam_builder_allocate(builder, LAM_MAX_CLIP_WINDOWS, sizeof *plan->windows);
     }
     if (plan->windows == NULL) {
         return 0;
@@ -79,8 +79,8 @@ static uint32_t window_bit(lam_builder *builder, const char *text) {
     return bit;
 }
 
-static void time_window(lam_builder *builder, const lam_window_def *def, const animation_clip *clip,
-                        animation_window *window) {
+static void time_window(lam_builder *builder, const lam_clip_window_def *def,
+                        const animation_clip *clip, animation_window *window) {
     const clip_moment from = {"window", def->name, &def->from, "from_share", &def->from_share};
     const clip_moment until = {"window", def->name, &def->until, "until_share", &def->until_share};
     window->from = time_of(builder, clip, from, clip->frame_count - 1);
@@ -100,7 +100,7 @@ static void compile_windows(lam_builder *builder, const lam_clip_def *def, anima
     animation_plan *plan = lam_builder_plan(builder);
     animation_window *windows =
         lam_builder_list(builder, "window_count", def->windows, def->window_count,
-                         LAM_MAX_WINDOWS) &&
+                         LAM_MAX_CLIP_WINDOWS) &&
                 def->window_count > 0
             ? lam_builder_allocate(builder, def->window_count, sizeof *windows)
             : NULL;
@@ -108,7 +108,7 @@ static void compile_windows(lam_builder *builder, const lam_clip_def *def, anima
     clip->window_count = windows != NULL ? def->window_count : 0;
     uint32_t bits = 0;
     for (uint32_t i = 0; i < clip->window_count; i++) {
-        const lam_window_def *window = &def->windows[i];
+        const lam_clip_window_def *window = &def->windows[i];
         if (lam_name_of(window->name).id == 0) {
             lam_builder_fault(builder, window, LAM_INVALID, "window %u needs a name", (unsigned)i);
             continue;
@@ -132,7 +132,7 @@ static void compile_windows(lam_builder *builder, const lam_clip_def *def, anima
     }
 }
 
-static animation_event compile_mark(lam_builder *builder, const lam_mark_def *def,
+static animation_event compile_mark(lam_builder *builder, const lam_clip_mark_def *def,
                                     const animation_clip *clip, uint32_t index) {
     if (lam_name_of(def->name).id == 0) {
         lam_builder_fault(builder, def, LAM_INVALID, "mark %u needs a name", (unsigned)index);

@@ -4,21 +4,22 @@
 #include <lamina/layers/animation/files.h>
 
 static const lam_setting mark_settings[] = {
-    {LAM_SETTING(lam_mark_def, name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING(lam_mark_def, frame, LAM_SET_COUNT)},
-    {LAM_SETTING(lam_mark_def, share, LAM_SET_NUMBER), .most = 1},
+    {LAM_SETTING(lam_clip_mark_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_clip_mark_def, frame, LAM_SET_COUNT)},
+    {LAM_SETTING(lam_clip_mark_def, share, LAM_SET_NUMBER), .most = 1},
 };
-static const lam_form mark_form = {LAM_FORM("a mark", lam_mark_def, mark_settings), .main = "frame",
-                                   .key = "name"};
+static const lam_form mark_form = {LAM_FORM("a mark", lam_clip_mark_def, mark_settings),
+                                   .main = "frame", .key = "name"};
 
 static const lam_setting window_settings[] = {
-    {LAM_SETTING(lam_window_def, name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING(lam_window_def, from, LAM_SET_COUNT)},
-    {LAM_SETTING(lam_window_def, until, LAM_SET_COUNT), .has_default = true},
-    {LAM_SETTING(lam_window_def, from_share, LAM_SET_NUMBER), .most = 1},
-    {LAM_SETTING(lam_window_def, until_share, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO, .most = 1},
+    {LAM_SETTING(lam_clip_window_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_clip_window_def, from, LAM_SET_COUNT)},
+    {LAM_SETTING(lam_clip_window_def, until, LAM_SET_COUNT), .has_default = true},
+    {LAM_SETTING(lam_clip_window_def, from_share, LAM_SET_NUMBER), .most = 1},
+    {LAM_SETTING(lam_clip_window_def, until_share, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO,
+     .most = 1},
 };
-static const lam_form window_form = {LAM_FORM("a window", lam_window_def, window_settings),
+static const lam_form window_form = {LAM_FORM("a window", lam_clip_window_def, window_settings),
                                      .main = "from", .key = "name"};
 
 /* A clip's count of frames is that of these lists too. */
@@ -79,68 +80,72 @@ static void read_clip(lam_draft *draft, const lam_value *value, void *target) {
 }
 
 static const lam_setting bounds_settings[] = {
-    {LAM_SETTING(lam_bounds, above, LAM_SET_NUMBER), .least = LAM_NO_LEAST, .has_default = true},
-    {LAM_SETTING(lam_bounds, below, LAM_SET_NUMBER), .least = LAM_NO_LEAST, .has_default = true},
+    {LAM_SETTING(lam_animation_bounds, above, LAM_SET_NUMBER), .least = LAM_NO_LEAST,
+     .has_default = true},
+    {LAM_SETTING(lam_animation_bounds, below, LAM_SET_NUMBER), .least = LAM_NO_LEAST,
+     .has_default = true},
 };
 
 static void read_bounds(lam_draft *draft, const lam_value *value, void *target);
 
-static const lam_form bounds_form = {LAM_FORM("a bound", lam_bounds, bounds_settings),
+static const lam_form bounds_form = {LAM_FORM("a bound", lam_animation_bounds, bounds_settings),
                                      .read = read_bounds};
 
 /* A 0 is kept as the least float above it, which "below" must mirror, or 0 would be below 0. */
 static void read_bounds(lam_draft *draft, const lam_value *value, void *target) {
-    lam_bounds *bounds = target;
+    lam_animation_bounds *bounds = target;
     lam_form_read_parts(draft, value, &(lam_form_part){&bounds_form, bounds}, 1);
     bounds->below = bounds->below == LAM_ABOVE_ZERO ? -LAM_ABOVE_ZERO : bounds->below;
 }
 
 static const lam_setting arc_settings[] = {
-    {LAM_SETTING(lam_arc, toward, LAM_SET_ANGLE), .least = -360, .most = 360, .has_default = true,
-     .required = true},
-    {LAM_SETTING(lam_arc, within, LAM_SET_ANGLE), .most = 180, .has_default = true},
+    {LAM_SETTING(lam_animation_arc, toward, LAM_SET_ANGLE), .least = -360, .most = 360,
+     .has_default = true, .required = true},
+    {LAM_SETTING(lam_animation_arc, within, LAM_SET_ANGLE), .most = 180, .has_default = true},
 };
-static const lam_form arc_form = {LAM_FORM("an arc", lam_arc, arc_settings), .main = "toward"};
+static const lam_form arc_form = {LAM_FORM("an arc", lam_animation_arc, arc_settings),
+                                  .main = "toward"};
 
 static const lam_setting choice_settings[] = {
-    {LAM_SETTING(lam_choice_def, clip, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING(lam_choice_def, weight, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_choice_def, when, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_animation_choice_def, clip, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_animation_choice_def, weight, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_animation_choice_def, when, LAM_SET_TEXT)},
 };
-static const lam_form choice_form = {LAM_FORM("a choice", lam_choice_def, choice_settings),
-                                     .main = "clip"};
+static const lam_form choice_form = {
+    LAM_FORM("a choice", lam_animation_choice_def, choice_settings), .main = "clip"};
 
 static const lam_setting row_settings[] = {
-    {LAM_SETTING(lam_row_def, clip, LAM_SET_TEXT)},
-    {LAM_SETTING_LIST("clips", lam_row_def, choices, choice_count, LAM_SET_STRUCT),
+    {LAM_SETTING(lam_animation_row_def, clip, LAM_SET_TEXT)},
+    {LAM_SETTING_LIST("clips", lam_animation_row_def, choices, choice_count, LAM_SET_STRUCT),
      .form = &choice_form},
-    {LAM_SETTING(lam_row_def, gesture, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_row_def, when, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_row_def, speed, LAM_SET_STRUCT), .form = &bounds_form},
-    {LAM_SETTING(lam_row_def, throttle, LAM_SET_STRUCT), .form = &bounds_form},
-    {LAM_SETTING(lam_row_def, steer, LAM_SET_STRUCT), .form = &bounds_form},
-    {LAM_SETTING(lam_row_def, buttons, LAM_SET_COUNT)},
-    {LAM_SETTING(lam_row_def, rate, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_row_def, natural_speed, LAM_SET_NUMBER)},
-    {LAM_SETTING(lam_row_def, finish, LAM_SET_BOOL)},
-    {LAM_SETTING(lam_row_def, urgent, LAM_SET_BOOL)},
-    {LAM_SETTING(lam_row_def, behavior, LAM_SET_NAMES)},
-    {LAM_SETTING(lam_row_def, direction, LAM_SET_STRUCT), .form = &arc_form},
-    {LAM_SETTING(lam_row_def, course, LAM_SET_STRUCT), .form = &arc_form},
-    {LAM_SETTING(lam_row_def, heading, LAM_SET_STRUCT), .form = &arc_form},
-    {LAM_SETTING(lam_row_def, skill, LAM_SET_STRUCT), .form = &bounds_form},
-    {LAM_SETTING(lam_row_def, chance, LAM_SET_NUMBER), .most = 1, .has_default = true},
-    {LAM_SETTING(lam_row_def, avoid, LAM_SET_COUNT), .has_default = true},
-    {LAM_SETTING(lam_row_def, repeats, LAM_SET_BOOL)},
-    {LAM_SETTING(lam_row_def, fit, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_row_def, contact, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_row_def, stretch, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING_LIST("fidgets", lam_row_def, fidgets, fidget_count, LAM_SET_STRUCT),
+    {LAM_SETTING(lam_animation_row_def, gesture, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_animation_row_def, when, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_animation_row_def, speed, LAM_SET_STRUCT), .form = &bounds_form},
+    {LAM_SETTING(lam_animation_row_def, throttle, LAM_SET_STRUCT), .form = &bounds_form},
+    {LAM_SETTING(lam_animation_row_def, steer, LAM_SET_STRUCT), .form = &bounds_form},
+    {LAM_SETTING(lam_animation_row_def, buttons, LAM_SET_COUNT)},
+    {LAM_SETTING(lam_animation_row_def, rate, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_animation_row_def, natural_speed, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_animation_row_def, finish, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_animation_row_def, urgent, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_animation_row_def, behavior, LAM_SET_NAMES)},
+    {LAM_SETTING(lam_animation_row_def, direction, LAM_SET_STRUCT), .form = &arc_form},
+    {LAM_SETTING(lam_animation_row_def, course, LAM_SET_STRUCT), .form = &arc_form},
+    {LAM_SETTING(lam_animation_row_def, heading, LAM_SET_STRUCT), .form = &arc_form},
+    {LAM_SETTING(lam_animation_row_def, skill, LAM_SET_STRUCT), .form = &bounds_form},
+    {LAM_SETTING(lam_animation_row_def, chance, LAM_SET_NUMBER), .most = 1, .has_default = true},
+    {LAM_SETTING(lam_animation_row_def, avoid, LAM_SET_COUNT), .has_default = true},
+    {LAM_SETTING(lam_animation_row_def, repeats, LAM_SET_BOOL)},
+    {LAM_SETTING(lam_animation_row_def, fit, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_animation_row_def, contact, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_animation_row_def, stretch, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING_LIST("fidgets", lam_animation_row_def, fidgets, fidget_count, LAM_SET_STRUCT),
      .form = &choice_form},
-    {LAM_SETTING(lam_row_def, fidget_after, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_row_def, fidget_spread, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_animation_row_def, fidget_after, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_animation_row_def, fidget_spread, LAM_SET_NUMBER), .has_default = true},
 };
-static const lam_form row_form = {LAM_FORM("a row", lam_row_def, row_settings), .main = "clip"};
+static const lam_form row_form = {LAM_FORM("a row", lam_animation_row_def, row_settings),
+                                  .main = "clip"};
 
 static const lam_setting transition_settings[] = {
     {LAM_SETTING(lam_clip_transition_def, from, LAM_SET_NAMES)},
@@ -153,18 +158,21 @@ static const lam_form transition_form = {
     LAM_FORM("a transition", lam_clip_transition_def, transition_settings)};
 
 static const lam_setting channel_settings[] = {
-    {LAM_SETTING(lam_channel_def, name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING_LIST("rows", lam_channel_def, rows, row_count, LAM_SET_STRUCT), .form = &row_form},
-    {LAM_SETTING(lam_channel_def, turn_rate, LAM_SET_ANGLE)},
-    {LAM_SETTING(lam_channel_def, margin, LAM_SET_NUMBER), .most = 1, .has_default = true},
-    {LAM_SETTING(lam_channel_def, linger, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_channel_def, fade, LAM_SET_NUMBER)},
-    {LAM_SETTING_LIST("transitions", lam_channel_def, transitions, transition_count,
+    {LAM_SETTING(lam_animation_channel_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING_LIST("rows", lam_animation_channel_def, rows, row_count, LAM_SET_STRUCT),
+     .form = &row_form},
+    {LAM_SETTING(lam_animation_channel_def, turn_rate, LAM_SET_ANGLE)},
+    {LAM_SETTING(lam_animation_channel_def, margin, LAM_SET_NUMBER), .most = 1,
+     .has_default = true},
+    {LAM_SETTING(lam_animation_channel_def, linger, LAM_SET_NUMBER), .has_default = true},
+    {LAM_SETTING(lam_animation_channel_def, fade, LAM_SET_NUMBER)},
+    {LAM_SETTING_LIST("transitions", lam_animation_channel_def, transitions, transition_count,
                       LAM_SET_STRUCT),
      .form = &transition_form},
 };
-static const lam_form channel_form = {LAM_FORM("a channel", lam_channel_def, channel_settings),
-                                      .main = "rows", .key = "name"};
+static const lam_form channel_form = {
+    LAM_FORM("a channel", lam_animation_channel_def, channel_settings), .main = "rows",
+    .key = "name"};
 
 static const lam_setting animation_settings[] = {
     {LAM_SETTING_LIST("clips", lam_animation_def, clips, clip_count, LAM_SET_STRUCT),

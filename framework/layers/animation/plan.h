@@ -231,7 +231,8 @@ animation_names lami_animation_names(lam_builder *builder, const char *list);
 lam_state_slot lami_animation_state(lam_builder *builder, const animation_channel *channel,
                                     const char *part, const lam_table *table, uint32_t count);
 void lami_animation_compile_rows(lam_builder *builder, const lam_animation_def *def,
-                                 const lam_channel_def *given, animation_channel *channel);
+                                 const lam_animation_channel_def *given,
+                                 animation_channel *channel);
 
 /* channels.c */
 void lami_animation_declare(lam_builder *builder, const void *given);

@@ -40,16 +40,16 @@ lam_state_slot lami_animation_state(lam_builder *builder, const animation_channe
 
 /* ---- What a row asks for ---- */
 
-static bool is_bounded(lam_bounds bounds) {
+static bool is_bounded(lam_animation_bounds bounds) {
     return bounds.above != 0 || bounds.below != 0;
 }
 
-static bool is_arc(lam_arc arc) {
+static bool is_arc(lam_animation_arc arc) {
     return arc.toward != 0 || arc.within != 0;
 }
 
-static animation_span span_of(lam_builder *builder, const char *name, const lam_bounds *bounds,
-                              animation_span possible) {
+static animation_span span_of(lam_builder *builder, const char *name,
+                              const lam_animation_bounds *bounds, animation_span possible) {
     const float above =
         lam_builder_setting(builder, name, &bounds->above, possible.least, possible.most);
     const float below =
@@ -62,7 +62,7 @@ static animation_span span_of(lam_builder *builder, const char *name, const lam_
     return (animation_span){above != 0 ? above : -INFINITY, below != 0 ? below : INFINITY};
 }
 
-static animation_arc arc_of(lam_builder *builder, const char *name, const lam_arc *arc) {
+static animation_arc arc_of(lam_builder *builder, const char *name, const lam_animation_arc *arc) {
     if (!is_arc(*arc)) {
         return (animation_arc){0};
     }
@@ -90,7 +90,8 @@ static animation_names bind_behaviors(lam_builder *builder, const char *list) {
     return names;
 }
 
-static void compile_chance(row_compiler *with, const lam_row_def *def, animation_options *options) {
+static void compile_chance(row_compiler *with, const lam_animation_row_def *def,
+                           animation_options *options) {
     options->chance = animation_read(with->builder, "chance", &def->chance, 1, 1);
     if (options->chance == 1) {
         return;
@@ -107,8 +108,8 @@ static void compile_chance(row_compiler *with, const lam_row_def *def, animation
 
 /* ---- What it plays ---- */
 
-static float contact_of(lam_builder *builder, const lam_row_def *row, const lam_choice_def *def,
-                        const animation_clip *clip) {
+static float contact_of(lam_builder *builder, const lam_animation_row_def *row,
+                        const lam_animation_choice_def *def, const animation_clip *clip) {
     const char *mark = row->contact != NULL ? row->contact : "contact";
     lam_hint hint = {mark};
     for (uint32_t i = 0; i < clip->event_count; i++) {
@@ -125,7 +126,8 @@ static float contact_of(lam_builder *builder, const lam_row_def *row, const lam_
 }
 
 /* Of the row's own clips, and not its fidgets. */
-static void check_ending(lam_builder *builder, const lam_row_def *row, const animation_clip *clip) {
+static void check_ending(lam_builder *builder, const lam_animation_row_def *row,
+                         const animation_clip *clip) {
     if (clip != NULL && !clip->once && (row->finish || row->fit != NULL)) {
         lam_builder_fault(builder, row->finish ? (const void *)&row->finish : row->fit, LAM_INVALID,
                           "clip '%s' loops, so it cannot `%s`; set its `once`", clip->text,
@@ -144,8 +146,8 @@ static const animation_clip *find_clip(row_compiler *with, const char *const *na
 }
 
 /* NULL if there are none, or after a fault in the list as a whole. */
-static animation_choice *compile_lot(row_compiler *with, const lam_row_def *row,
-                                     const char *setting, const lam_choice_def *defs,
+static animation_choice *compile_lot(row_compiler *with, const lam_animation_row_def *row,
+                                     const char *setting, const lam_animation_choice_def *defs,
                                      uint32_t count, animation_lot *lot) {
     lam_builder *builder = with->builder;
     animation_choice *choices =
@@ -171,14 +173,15 @@ static animation_choice *compile_lot(row_compiler *with, const lam_row_def *row,
     return choices;
 }
 
-static void compile_choices(row_compiler *with, const lam_row_def *def,
+static void compile_choices(row_compiler *with, const lam_animation_row_def *def,
                             animation_options *options) {
     const bool has_choices = def->choices != NULL || def->choice_count > 0;
     if (has_choices && def->clip != NULL) {
         lam_builder_fault(with->builder, def->clip, LAM_INVALID,
                           "give one `clip` or a choice of them, not both");
     }
-    const lam_choice_def *defs = has_choices ? def->choices : &(const lam_choice_def){def->clip};
+    const lam_animation_choice_def *defs =
+        has_choices ? def->choices : &(const lam_animation_choice_def){def->clip};
     const uint32_t count = has_choices ? def->choice_count : 1;
     if (!has_choices && def->clip == NULL) {
         find_clip(with, &def->clip);
@@ -201,7 +204,7 @@ static void need_with(lam_builder *builder, bool is_given, const void *member, c
     }
 }
 
-static void refuse_idle_settings(lam_builder *builder, const lam_row_def *def) {
+static void refuse_idle_settings(lam_builder *builder, const lam_animation_row_def *def) {
     const bool fits = def->fit != NULL;
     const bool fidgets = def->fidget_count > 0;
     const bool draws = fidgets || def->choice_count > 0;
@@ -222,18 +225,18 @@ static void refuse_idle_settings(lam_builder *builder, const lam_row_def *def) {
 }
 
 /* Whether it may play anything but one clip, or must remember a draw. */
-static bool needs_extras(const lam_row_def *def) {
+static bool needs_extras(const lam_animation_row_def *def) {
     return def->choices != NULL || def->choice_count > 0 || def->fidgets != NULL ||
            def->fidget_count > 0 || def->chance != 0;
 }
 
-static bool has_options(const lam_row_def *def) {
+static bool has_options(const lam_animation_row_def *def) {
     return needs_extras(def) || def->fit != NULL || def->behavior != NULL ||
            is_arc(def->direction) || is_arc(def->course) || is_arc(def->heading) ||
            is_bounded(def->skill);
 }
 
-static void compile_options(row_compiler *with, const lam_row_def *def,
+static void compile_options(row_compiler *with, const lam_animation_row_def *def,
                             animation_options *options) {
     lam_builder *builder = with->builder;
     options->behaviors = bind_behaviors(builder, def->behavior);
@@ -265,7 +268,7 @@ static animation_spans widened(animation_spans spans, float margin) {
                              animation_widened(spans.steer, margin)};
 }
 
-static void compile_row(row_compiler *with, const lam_row_def *def, animation_row *row) {
+static void compile_row(row_compiler *with, const lam_animation_row_def *def, animation_row *row) {
     lam_builder *builder = with->builder;
     refuse_idle_settings(builder, def);
     animation_options *options =
@@ -305,7 +308,7 @@ static void compile_row(row_compiler *with, const lam_row_def *def, animation_ro
 
 /* Empty if the row asks for more than a speed. Where a row above would split the span, the faster
  * part is given up. */
-static animation_span find_safe_speeds(const lam_row_def *def, const animation_row *rows,
+static animation_span find_safe_speeds(const lam_animation_row_def *def, const animation_row *rows,
                                        uint32_t index) {
     const animation_row *row = &rows[index];
     if (row->when != NULL || row->gesture.id != 0 || row->buttons != 0 ||
@@ -346,7 +349,8 @@ static void add_lot(row_note *note, const char *words, const animation_lot *lot)
     }
 }
 
-static void note_row(const row_compiler *with, const lam_row_def *def, const animation_row *row) {
+static void note_row(const row_compiler *with, const lam_animation_row_def *def,
+                     const animation_row *row) {
     row_note note = {""};
     if (row->options != NULL) {
         add_lot(&note, "", &row->options->clips);
@@ -388,7 +392,8 @@ static animation_glide find_glide(const animation_row *row) {
 }
 
 void lami_animation_compile_rows(lam_builder *builder, const lam_animation_def *def,
-                                 const lam_channel_def *given, animation_channel *channel) {
+                                 const lam_animation_channel_def *given,
+                                 animation_channel *channel) {
     row_compiler with = {builder, def, channel};
     animation_row *rows = lam_builder_allocate(builder, given->row_count, sizeof *rows);
     for (uint32_t i = 0; rows != NULL && i < given->row_count && lam_builder_is_ok(builder); i++) {

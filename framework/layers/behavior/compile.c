@@ -82,9 +82,9 @@ static bool check_entry(lam_builder *builder, const lam_entry_def *entries, uint
     if (def->action ? def->steps || def->step_count > 0 : !def->steps || def->step_count == 0) {
         lam_builder_fault(builder, &def->action, LAM_INVALID,
                           "give either an action, or steps (in C, with their count)");
-    } else if (def->step_count > LAM_MAX_STEPS) {
+    } else if (def->step_count > LAM_MAX_BEHAVIOR_STEPS) {
         lam_builder_fault(builder, &def->steps, LAM_LIMIT, "it has %u steps; the most is %d",
-                          def->step_count, LAM_MAX_STEPS);
+                          def->step_count, LAM_MAX_BEHAVIOR_STEPS);
     } else if (!def->action && def->settings) {
         lam_builder_fault(builder, def->settings, LAM_INVALID,
                           "a sequence has no settings; give them to a step");
@@ -264,10 +264,10 @@ void lami_stack_declare(lam_builder *builder, const void *def) {
         lam_builder_offer(builder, LAM_TERMS_OFFER, winners[i], LAM_TERMS_ENTRIES);
     }
     if (!lam_builder_list(builder, "entry_count", given->entries, given->entry_count,
-                          LAM_MAX_ENTRIES)) {
+                          LAM_MAX_BEHAVIOR_ENTRIES)) {
         return;
     }
-    bool is_sound[LAM_MAX_ENTRIES] = {0};
+    bool is_sound[LAM_MAX_BEHAVIOR_ENTRIES] = {0};
     for (uint32_t i = 0; i < given->entry_count; i++) {
         is_sound[i] = check_entry(builder, given->entries, i);
         stack->takes_requests |= given->entries[i].requested;

@@ -40,7 +40,7 @@ static bool is_silenced(const lam_view *view, const entry_plan *entry, uint32_t 
          lam_signal_inspect(view->world, view->agent, channel_signal(channel), i, &source);
          i++) {
         if (strcmp(source.name, entry->text) == 0) {
-            return source.standing == LAM_INHIBITED;
+            return source.standing == LAM_STANDING_INHIBITED;
         }
     }
     return false;

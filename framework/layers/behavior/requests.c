@@ -63,7 +63,7 @@ static void withdraw(lam_self *self, const entry_plan *entry) {
 
 void lami_requests_read(lam_self *self) {
     const stack_plan *stack = self->plan;
-    uint64_t named[(LAM_MAX_ENTRIES + 63) / 64] = {0};
+    uint64_t named[(LAM_MAX_BEHAVIOR_ENTRIES + 63) / 64] = {0};
     for (lam_tie tie = {0}; lam_self_read_tied(self, LAM_SIGNAL_REQUEST, &tie);) {
         const lam_name name = ((const lam_request *)tie.value)->behavior;
         for (uint32_t i = 0; i < stack->entry_count; i++) {

@@ -88,8 +88,9 @@ static const lam_offer *offer_of(const lam_self *self, const lam_activity *activ
 
 /* A save may hold any count. */
 static const lam_direction *direction_at(const lam_offer *offer, uint32_t step) {
-    return step < offer->direction_count && step < LAM_MAX_DIRECTIONS ? &offer->directions[step]
-                                                                      : NULL;
+    return step < offer->direction_count && step < LAM_MAX_OFFER_DIRECTIONS
+               ? &offer->directions[step]
+               : NULL;
 }
 
 static void announce(lam_self *self, const lam_activity *activity, lam_usage_stage stage) {

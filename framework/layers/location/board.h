@@ -28,7 +28,7 @@ typedef struct offer_plan {
     bool shared;
     uint32_t timeout; /* ticks */
     uint32_t direction_count;
-    lam_direction directions[LAM_MAX_DIRECTIONS];
+    lam_direction directions[LAM_MAX_OFFER_DIRECTIONS];
 } offer_plan;
 
 typedef struct object_plan {
@@ -123,7 +123,7 @@ static inline bool booking_asks(const booking *chosen, const want_plan *want) {
 }
 
 static inline uint32_t slot_bit(uint32_t slot) {
-    return slot < LAM_MAX_SLOTS ? 1U << slot : 0;
+    return slot < LAM_MAX_OBJECT_SLOTS ? 1U << slot : 0;
 }
 
 /* `slots` is not 0. */

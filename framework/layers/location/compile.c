@@ -40,7 +40,7 @@ static void add_presence(lam_builder *builder, location_plan *plan, const lam_pr
     if (lam_influence_check(map->influence, &stamp, &error) != LAM_OK) {
         lam_builder_fault(builder, &def->mark, error.status, "%s", error.message);
     }
-    if (lam_influence_settings(map->influence)->moves) {
+    if (lam_influence_definition(map->influence)->moves) {
         lam_builder_fault(builder, def->map, LAM_INVALID,
                           "a map that moves takes no presences; feed it from bodies");
     }
@@ -53,7 +53,7 @@ static void add_presence(lam_builder *builder, location_plan *plan, const lam_pr
 }
 
 static bool seeks_a_cell(const lam_question *def) {
-    return def->range != 0 || def->distance_cost != 0 || def->neighbourhood != 0 ||
+    return def->range != 0 || def->distance_cost != 0 || def->neighborhood != 0 ||
            def->loyalty != 0 || def->in_sight || def->has_limit;
 }
 
@@ -64,7 +64,7 @@ static bool has_needless_settings(const lam_question *def) {
 
 static void check_against_map(lam_builder *builder, const lam_question *def,
                               const question_plan *question) {
-    const lam_influence_def *map = lam_influence_settings(question->map->influence);
+    const lam_influence_def *map = lam_influence_definition(question->map->influence);
     if (map->kind != LAM_INFLUENCE_FLAGS && (def->ask == LAM_ASK_FLAGS || def->flags != 0)) {
         lam_builder_fault(
             builder, def->flags != 0 ? (const void *)&def->flags : &def->ask, LAM_INVALID,
@@ -86,7 +86,7 @@ static void check_against_map(lam_builder *builder, const lam_question *def,
 static void check_question(lam_builder *builder, const lam_question *def) {
     lam_builder_setting(builder, "ahead", &def->ahead, 0, MAX_AHEAD);
     lam_builder_setting(builder, "range", &def->range, 0, INFINITY);
-    lam_builder_setting(builder, "neighbourhood", &def->neighbourhood, 0, LAM_MAX_LENGTH);
+    lam_builder_setting(builder, "neighborhood", &def->neighborhood, 0, LAM_MAX_LENGTH);
     lam_builder_setting(builder, "distance_cost", &def->distance_cost, 0, LAM_MAX_LENGTH);
     lam_builder_setting(builder, "loyalty", &def->loyalty, 0, INFINITY);
     lam_builder_setting(builder, "limit", &def->limit, -INFINITY, INFINITY);
@@ -169,8 +169,8 @@ static void ask_of_trail(lam_builder *builder, location_plan *plan, const lam_qu
     question_plan *question = keep_question(builder, plan, def);
     question->trail = lam_builder_resource(builder, LAM_TRAIL_KIND, def->trail);
     check_question(builder, def);
-    if (def->flags != 0 || def->distance_cost != 0 || def->neighbourhood != 0 ||
-        def->loyalty != 0 || def->limit < 0) {
+    if (def->flags != 0 || def->distance_cost != 0 || def->neighborhood != 0 || def->loyalty != 0 ||
+        def->limit < 0) {
         lam_builder_fault(builder, def, LAM_INVALID,
                           "a trail takes no flags, distance_cost, neighbourhood or loyalty, and no "
                           "limit below 0");
@@ -182,7 +182,7 @@ static void ask_of_trail(lam_builder *builder, location_plan *plan, const lam_qu
     }
     if (question->trail) {
         question->def.range = lam_or_default(
-            def->range, DEFAULT_RANGE_CELLS * lam_trail_settings(question->trail)->cell_size);
+            def->range, DEFAULT_RANGE_CELLS * lam_trail_definition(question->trail)->cell_size);
     }
     lam_builder_note(builder, "%s: %s of the trail %s", def->name, askings[def->ask], def->trail);
 }
@@ -237,7 +237,7 @@ static void add_question(lam_builder *builder, location_plan *plan, const lam_qu
     question->own = def->ignores_self ? presence_on(plan, map) : NULL;
     check_against_map(builder, def, question);
     question->def.range = lam_or_default(
-        def->range, DEFAULT_RANGE_CELLS * lam_influence_settings(map->influence)->cell_size);
+        def->range, DEFAULT_RANGE_CELLS * lam_influence_definition(map->influence)->cell_size);
     question->fact = fact;
 }
 
@@ -288,7 +288,7 @@ static void add_trigger(lam_builder *builder, location_plan *plan, const lam_tri
 
 static void add_triggers(lam_builder *builder, location_plan *plan, const lam_location_def *def) {
     if (!lam_builder_list(builder, "trigger_count", def->triggers, def->trigger_count,
-                          LAM_MAX_CARRIED) ||
+                          LAM_MAX_CARRIED_TRIGGERS) ||
         def->trigger_count == 0) {
         return;
     }
@@ -304,7 +304,8 @@ static void add_triggers(lam_builder *builder, location_plan *plan, const lam_lo
 }
 
 static void add_layings(lam_builder *builder, location_plan *plan, const lam_location_def *def) {
-    if (!lam_builder_list(builder, "lay_count", def->lays, def->lay_count, LAM_MAX_CARRIED) ||
+    if (!lam_builder_list(builder, "lay_count", def->lays, def->lay_count,
+                          LAM_MAX_CARRIED_TRIGGERS) ||
         def->lay_count == 0) {
         return;
     }
@@ -314,8 +315,8 @@ static void add_layings(lam_builder *builder, location_plan *plan, const lam_loc
         if (lami_location_is_named(builder, "trail", def->lays, i, sizeof *def->lays)) {
             laying_plan *made = &plan->lays[plan->lay_count++];
             made->trail = lam_builder_resource(builder, LAM_TRAIL_KIND, laying->trail);
-            made->strength =
-                lam_builder_setting(builder, "strength", &laying->strength, 0, LAM_MAX_STRENGTH);
+            made->strength = lam_builder_setting(builder, "strength", &laying->strength, 0,
+                                                 LAM_INFLUENCE_MAX_STRENGTH);
             lam_builder_note(builder, "lays the trail %s", laying->trail);
         }
     }

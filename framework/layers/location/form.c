@@ -2,13 +2,15 @@
 #include "plan.h"
 
 static const lam_setting mark_settings[] = {
-    {LAM_SETTING(lam_mark, strength, LAM_SET_NUMBER), .least = LAM_NO_LEAST, .has_default = true},
-    {LAM_SETTING(lam_mark, radius, LAM_SET_NUMBER)},
-    {LAM_SETTING(lam_mark, reach, LAM_SET_NUMBER)},
-    {LAM_SETTING(lam_mark, falloff, LAM_SET_CHOICE), .choices = "linear quadratic smooth none"},
-    {LAM_SETTING(lam_mark, flags, LAM_SET_COUNT), .has_default = true},
+    {LAM_SETTING(lam_stamp_shape, strength, LAM_SET_NUMBER), .least = LAM_NO_LEAST,
+     .has_default = true},
+    {LAM_SETTING(lam_stamp_shape, radius, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_stamp_shape, reach, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_stamp_shape, falloff, LAM_SET_CHOICE),
+     .choices = "linear quadratic smooth none"},
+    {LAM_SETTING(lam_stamp_shape, flags, LAM_SET_COUNT), .has_default = true},
 };
-static const lam_form mark_form = {LAM_FORM("a mark", lam_mark, mark_settings)};
+static const lam_form mark_form = {LAM_FORM("a mark", lam_stamp_shape, mark_settings)};
 
 static const lam_setting presence_settings[] = {
     {LAM_SETTING(lam_presence, map, LAM_SET_TEXT), .required = true},
@@ -33,7 +35,7 @@ static const lam_setting question_settings[] = {
     {LAM_SETTING(lam_question, flags, LAM_SET_COUNT), .has_default = true},
     {LAM_SETTING(lam_question, range, LAM_SET_NUMBER), .least = LAM_ABOVE_ZERO},
     {LAM_SETTING(lam_question, distance_cost, LAM_SET_NUMBER)},
-    {LAM_SETTING(lam_question, neighbourhood, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_question, neighborhood, LAM_SET_NUMBER)},
     {LAM_SETTING(lam_question, loyalty, LAM_SET_NUMBER)},
     {LAM_SETTING(lam_question, in_sight, LAM_SET_BOOL)},
     {LAM_SETTING(lam_question, limit, LAM_SET_NUMBER), .least = LAM_NO_LEAST},

@@ -3,7 +3,7 @@
 
 #include "map_state.h"
 
-static const lam_region *region_at(const void *land, const lam_probe *probe) {
+static const lam_map_region *region_at(const void *land, const lam_probe *probe) {
     return lam_analysis_region(land, lam_analysis_region_at(land, probe->point));
 }
 
@@ -13,11 +13,11 @@ static float read_open(const void *land, const lam_probe *probe) {
 
 static float read_region(const void *land, const lam_probe *probe) {
     const uint32_t region = lam_analysis_region_at(land, probe->point);
-    return region == LAM_NOWHERE ? -1 : (float)region;
+    return region == LAM_ANALYSIS_NOWHERE ? -1 : (float)region;
 }
 
 static float read_island(const void *land, const lam_probe *probe) {
-    const lam_region *region = region_at(land, probe);
+    const lam_map_region *region = region_at(land, probe);
     return region ? (float)region->island : -1;
 }
 

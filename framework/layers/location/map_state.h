@@ -12,13 +12,13 @@ enum {
 
 typedef struct body_feed {
     lam_tags tags;
-    lam_mark mark;
+    lam_stamp_shape mark;
     const char *tag_names;
 } body_feed;
 
 typedef struct event_feed {
     struct map_state *map;
-    lam_mark mark;
+    lam_stamp_shape mark;
     lam_listener listener;
     bool has_position, has_scale;
     uint32_t position_offset, scale_offset;
@@ -124,7 +124,7 @@ static inline float lami_location_side(const map_state *map, uint32_t team) {
     return team == 0 ? 0 : -1;
 }
 
-static inline lam_stamp location_stamp(const lam_mark *mark) {
+static inline lam_stamp location_stamp(const lam_stamp_shape *mark) {
     return (lam_stamp){.radius = mark->radius,
                        .reach = mark->reach,
                        .strength = lam_or_default(mark->strength, 1),
@@ -133,7 +133,7 @@ static inline lam_stamp location_stamp(const lam_mark *mark) {
 }
 
 /* The stamp that a body makes. False if it makes none. */
-static inline bool lami_location_body_stamp(const map_state *map, const lam_mark *mark,
+static inline bool lami_location_body_stamp(const map_state *map, const lam_stamp_shape *mark,
                                             const lam_body *body, lam_stamp *stamp) {
     *stamp = location_stamp(mark);
     stamp->position = body->position;

@@ -90,7 +90,7 @@ static bool refuse(lam_world *world, const lam_map_def *def, const lam_error *er
     return false;
 }
 
-static bool is_sound_mark(const map_state *map, const lam_mark *mark, lam_error *error) {
+static bool is_sound_mark(const map_state *map, const lam_stamp_shape *mark, lam_error *error) {
     const lam_stamp stamp = location_stamp(mark);
     return lam_influence_check(map->influence, &stamp, error) == LAM_OK;
 }
@@ -132,7 +132,7 @@ static bool find_field(const lam_table *table, const char *path, lam_type type, 
     }
     if (field.type != type) {
         lam_error_set(error, LAM_INVALID, "'%s' is of type %s, but must be of type %s", path,
-                      lam_type_name(field.type), lam_type_name(type));
+                      lam_type_text(field.type), lam_type_text(type));
         return false;
     }
     *offset = field.offset;
@@ -148,7 +148,7 @@ static bool bind_event_feed(const lam_world *world, const lam_event_feed *def, e
                       name);
         return false;
     }
-    if (lam_influence_settings(feed->map->influence)->kind == LAM_INFLUENCE_FLAGS) {
+    if (lam_influence_definition(feed->map->influence)->kind == LAM_INFLUENCE_FLAGS) {
         lam_error_set(error, LAM_INVALID, "flags do not fade, so events need another kind of map");
         return false;
     }
@@ -289,7 +289,7 @@ lam_influence *lam_location_add_map(lam_world *world, const lam_map_def *def) {
     map_state *map = list ? allocate_state(world, def, list) : NULL;
     if (map) {
         map->influence = influence;
-        map->settings = lam_influence_settings(influence);
+        map->settings = lam_influence_definition(influence);
         map->cells = lam_influence_cells(influence);
         const lam_resource_def resource = {LAM_INFLUENCE_KIND, def->name, influence, transfer_map,
                                            .destroy = destroy_map};

@@ -99,7 +99,7 @@ static lam_direction compile_direction(lam_builder *builder, const lam_direction
 static void compile_directions(lam_builder *builder, offer_plan *offer, const lam_offer_def *def) {
     static const lam_direction_def usual[] = {{LAM_DIRECTION_GO}, {LAM_DIRECTION_ACT}};
     if (!lam_builder_list(builder, "direction_count", def->directions, def->direction_count,
-                          LAM_MAX_DIRECTIONS)) {
+                          LAM_MAX_OFFER_DIRECTIONS)) {
         return;
     }
     const lam_direction_def *steps = def->direction_count > 0 ? def->directions : usual;
@@ -172,7 +172,8 @@ static void compile_offer(lam_builder *builder, offer_plan *offer, const lam_loc
 
 void lami_object_declare(lam_builder *builder, object_plan *plan, const lam_location_def *def) {
     if (!lam_builder_list(builder, "offer_count", def->offers, def->offer_count, LAM_MAX_OFFERS) ||
-        !lam_builder_list(builder, "slot_count", def->slots, def->slot_count, LAM_MAX_SLOTS)) {
+        !lam_builder_list(builder, "slot_count", def->slots, def->slot_count,
+                          LAM_MAX_OBJECT_SLOTS)) {
         return;
     }
     if (def->offer_count == 0) {
@@ -243,14 +244,15 @@ static void compile_want(lam_builder *builder, want_plan *want, const lam_want *
         lam_or_default(lam_builder_setting(builder, "distance_cost", &def->distance_cost, 0, 1),
                        default_distance_cost);
     kept->least = lam_builder_setting(builder, "least", &def->least, 0, LAM_MAX_LENGTH);
-    kept->loyalty =
-        lam_or_default(lam_builder_setting(builder, "loyalty", &def->loyalty, 0, LAM_MAX_STRENGTH),
-                       default_loyalty);
+    kept->loyalty = lam_or_default(
+        lam_builder_setting(builder, "loyalty", &def->loyalty, 0, LAM_INFLUENCE_MAX_STRENGTH),
+        default_loyalty);
     kept->shun = read_seconds(builder, "shun", &def->shun, default_shun);
     kept->rest = read_seconds(builder, "rest", &def->rest, default_rest);
-    kept->memory = def->memory > 0 ? read_count(builder, "memory", &def->memory, LAM_MAX_PASSED)
-                                   : DEFAULT_MEMORY;
-    kept->list = read_count(builder, "list", &def->list, LAM_MAX_LISTED);
+    kept->memory = def->memory > 0
+                       ? read_count(builder, "memory", &def->memory, LAM_MAX_WANT_PASSED)
+                       : DEFAULT_MEMORY;
+    kept->list = read_count(builder, "list", &def->list, LAM_MAX_WANT_LISTED);
     compile_needs(builder, want, def);
 
     want->name = lam_builder_name(builder, def->name);

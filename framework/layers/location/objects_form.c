@@ -2,11 +2,11 @@
 #include "plan.h"
 
 static const lam_setting slot_settings[] = {
-    {LAM_SETTING(lam_slot_def, name, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_slot_def, at, LAM_SET_VEC2), .required = true},
+    {LAM_SETTING(lam_object_slot_def, name, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_object_slot_def, at, LAM_SET_VEC2), .required = true},
 };
-const lam_form lami_slot_form = {LAM_FORM("a slot", lam_slot_def, slot_settings), .main = "at",
-                                 .key = "name"};
+const lam_form lami_slot_form = {LAM_FORM("a slot", lam_object_slot_def, slot_settings),
+                                 .main = "at", .key = "name"};
 
 /* The name has the key that it has in the behavior layer's action of the same kind. */
 static const lam_setting direction_settings[] = {
@@ -67,8 +67,9 @@ static const lam_setting want_settings[] = {
     {LAM_SETTING(lam_want, rank, LAM_SET_INT), .least = LAM_NO_LEAST},
     {LAM_SETTING(lam_want, shun, LAM_SET_NUMBER), .has_default = true},
     {LAM_SETTING(lam_want, rest, LAM_SET_NUMBER), .has_default = true},
-    {LAM_SETTING(lam_want, memory, LAM_SET_COUNT), .most = LAM_MAX_PASSED, .has_default = true},
-    {LAM_SETTING(lam_want, list, LAM_SET_COUNT), .most = LAM_MAX_LISTED},
+    {LAM_SETTING(lam_want, memory, LAM_SET_COUNT), .most = LAM_MAX_WANT_PASSED,
+     .has_default = true},
+    {LAM_SETTING(lam_want, list, LAM_SET_COUNT), .most = LAM_MAX_WANT_LISTED},
 };
 const lam_form lami_want_form = {LAM_FORM("a want", lam_want, want_settings), .main = "name",
                                  .key = "name"};

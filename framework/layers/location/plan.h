@@ -16,7 +16,7 @@
 
 typedef struct presence_plan {
     map_state *map;
-    lam_mark mark;
+    lam_stamp_shape mark;
     /* The lam_stamp that the agent has on the map, of strength 0 if none. All of it is kept, so
      * that it comes off exactly even after its definition has been edited. */
     lam_state_slot state;

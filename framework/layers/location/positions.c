@@ -140,7 +140,7 @@ static bool pose(outlook *view, lam_position_query *query) {
     if (plan->among.count) {
         query->points.count = plan->among.count(plan->among.source);
         query->points.source = place_among;
-        query->points.context = view;
+        query->points.user = view;
     } else if (!plan->points.list) {
         query->points.list = view->ends;
         query->points.count = LAM_COUNT(view->ends);
@@ -148,7 +148,7 @@ static bool pose(outlook *view, lam_position_query *query) {
     return true;
 }
 
-static void publish(lam_self *self, const position_plan *plan, lam_position best) {
+static void publish(lam_self *self, const position_plan *plan, lam_position_result best) {
     lam_vec2 own = self->body->position;
     if (best.found && !lam_agent_body(self->world, self->agent) &&
         !find_place(self->facts, &plan->from, &own)) {
@@ -192,7 +192,8 @@ bool lami_positions_collect(lam_self *self) {
         if (plan->positions[i].room > 0) {
             const lam_booking *held = lam_bookings_find(plan->site->bookings, self->agent.index, i);
             publish(self, &plan->positions[i],
-                    held ? (lam_position){true, held->position, held->score} : (lam_position){0});
+                    held ? (lam_position_result){true, held->position, held->score}
+                         : (lam_position_result){0});
         }
     }
     *asked = false;
@@ -205,7 +206,7 @@ void lami_positions_answer(lam_self *self, bool has_collected) {
         outlook view = outlook_of(self->world, self->agent, self->facts, &plan->positions[i]);
         lam_position_query query;
         if (!pose(&view, &query)) {
-            publish(self, view.plan, (lam_position){0});
+            publish(self, view.plan, (lam_position_result){0});
         } else if (view.plan->room == 0) {
             publish(self, view.plan, lam_position_best(&query));
         } else if (!has_collected || plan->period <= 1) {

@@ -85,7 +85,7 @@ static const char *fault_in_shape(const lam_position_def *def) {
     case LAM_POINTS_LIST:
         return has_route ? NULL : "a list needs a `route`; or name one with `among`";
     }
-    return "`points` must be a lam_pattern";
+    return "`points` must be a lam_points_kind";
 }
 
 static void declare_one(lam_builder *builder, position_plan *plan, const lam_position_def *def) {
@@ -105,7 +105,8 @@ static void declare_one(lam_builder *builder, position_plan *plan, const lam_pos
         lam_builder_setting(builder, "spacing", &def->spacing, 0, LAM_MAX_LENGTH);
     plan->loyalty = lam_builder_setting(builder, "loyalty", &def->loyalty, 0, INFINITY);
     plan->room = lam_builder_setting(builder, "reserve", &def->reserve, 0, LAM_MAX_LENGTH);
-    if (lam_builder_list(builder, "route_count", def->route, def->route_count, LAM_MAX_POINTS) &&
+    if (lam_builder_list(builder, "route_count", def->route, def->route_count,
+                         LAM_MAX_POSITION_POINTS) &&
         def->route_count > 0) {
         lam_vec2 *route = lam_builder_allocate(builder, def->route_count, sizeof *route);
         for (uint32_t i = 0; route && i < def->route_count; i++) {
@@ -130,7 +131,7 @@ static void declare_one(lam_builder *builder, position_plan *plan, const lam_pos
 void lami_positions_declare(lam_builder *builder, location_plan *plan,
                             const lam_location_def *def) {
     if (!lam_builder_list(builder, "position_count", def->positions, def->position_count,
-                          LAM_MAX_POSITIONS) ||
+                          LAM_MAX_POSITION_QUERIES) ||
         def->position_count == 0) {
         return;
     }

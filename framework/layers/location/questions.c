@@ -107,11 +107,11 @@ static lam_spot choose_spot(const lam_self *self, const question_plan *question,
         .range = def->range,
         .greatest = (def->ask == LAM_ASK_GREATEST) == (side > 0),
         .distance_cost = def->distance_cost / def->range,
-        .neighbourhood = def->neighbourhood,
+        .neighborhood = def->neighborhood,
         .flags = def->flags,
         .without = own_stamp(self, question),
         .accept = def->in_sight ? is_in_sight : NULL,
-        .context = &line,
+        .user = &line,
     };
     lam_spot best = lam_influence_best(question->map->influence, &query);
     if (last->known && def->loyalty > 0) {

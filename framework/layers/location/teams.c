@@ -169,7 +169,7 @@ static team_map *begin_map(lam_world *world, const char *name, float interval, c
 }
 
 static bool add_feed(lam_world *world, const char *name, team_map *map, const char *tags,
-                     const lam_mark *mark) {
+                     const lam_stamp_shape *mark) {
     if (!tags || tags[0] == '\0') {
         lam_world_report(world, LAM_INVALID, "'%s': feed %u names no tags", name,
                          (unsigned)map->body_count);
@@ -242,7 +242,7 @@ lam_fog *lam_location_add_fog(lam_world *world, const lam_named_fog_def *def) {
                              (double)feed->range);
             return NULL;
         }
-        map = add_feed(world, def->name, map, feed->tags, &(lam_mark){.radius = feed->range})
+        map = add_feed(world, def->name, map, feed->tags, &(lam_stamp_shape){.radius = feed->range})
                   ? map
                   : NULL;
     }

@@ -103,7 +103,7 @@ static lam_footprint find_print(const lam_self *self, const question_plan *quest
     const lam_question *def = &question->def;
     const asker who = {self, def};
     const lam_trail_query query = {question_point(question, self->body), def->range, def->limit,
-                                   .accept = is_wanted, .context = &who};
+                                   .accept = is_wanted, .user = &who};
     lam_footprint print = {0};
     if (def->ask == LAM_ASK_VALUE) {
         print = lam_trail_at(question->trail, query.center);

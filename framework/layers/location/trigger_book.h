@@ -16,7 +16,7 @@ typedef struct trigger_plan {
     lam_vec2 center;
     float radius;
     uint32_t corner_count;
-    lam_vec2 corners[LAM_MAX_CORNERS];
+    lam_vec2 corners[LAM_MAX_TRIGGER_CORNERS];
     uint32_t team;
     bool touch, turns, once, each;
     uint32_t cooldown; /* ticks */

@@ -9,7 +9,7 @@ static const lam_color trigger_color = {255, 200, 90, 200};
 static const float reach_slack = 1.001f;
 
 static bool are_corners(const lam_trigger_def *def) {
-    if (!def->corners || def->corner_count < 3 || def->corner_count > LAM_MAX_CORNERS) {
+    if (!def->corners || def->corner_count < 3 || def->corner_count > LAM_MAX_TRIGGER_CORNERS) {
         return !def->corners && def->corner_count == 0;
     }
     for (uint32_t i = 0; i < def->corner_count; i++) {

@@ -184,7 +184,7 @@ static void transfer_placed(placed_trigger *placed, lam_archive *archive) {
     placed->name = suffixed(lam_archive_text(archive, placed->name.text), "");
     placed->tags = suffixed(lam_archive_text(archive, placed->tags.text), "");
     lam_archive_values(archive, &plan_table, plan, 1);
-    plan->corner_count = lam_archive_count(archive, plan->corner_count, LAM_MAX_CORNERS);
+    plan->corner_count = lam_archive_count(archive, plan->corner_count, LAM_MAX_TRIGGER_CORNERS);
     lam_archive_values(archive, lam_type_table(LAM_VEC2), plan->corners, plan->corner_count);
     if (loading) {
         plan->name = lam_name_of(placed->name.text);

@@ -359,7 +359,7 @@ bool lami_want_answer(lam_self *self, const want_plan *want, bool is_due) {
         return true;
     }
     const lam_percept *last = lam_self_edit(self, want->percept);
-    candidate best[LAM_MAX_LISTED + 1];
+    candidate best[LAM_MAX_WANT_LISTED + 1];
     best[0] = review(&work);
     const bool is_bound = chosen->granted && (chosen->claim != 0 || chosen->begun);
     const bool is_unsettled =

@@ -56,7 +56,7 @@ static void write_command(lam_self *self, const motion_orders *orders,
 }
 
 static bool is_winning(const lam_self *self, lam_source source) {
-    return source.id == 0 || lam_self_standing(self, source) == LAM_WINNING;
+    return source.id == 0 || lam_self_standing(self, source) == LAM_STANDING_WINNING;
 }
 
 /* A vehicle that is given its velocity goes there whoever turns it. Any other needs every control.
@@ -185,7 +185,7 @@ LAM_NEVER_INLINE static bool write_explained_walk(lam_self *self, const motion_o
     const lam_standing standing =
         lam_self_write_vec2(self, plan->velocity, velocity, mover.priority);
     self->cause = orders->task.winner.cause;
-    return standing == LAM_WINNING;
+    return standing == LAM_STANDING_WINNING;
 }
 
 /* What follow() comes to for a walker. Returns whether it is driving. */
@@ -200,7 +200,7 @@ static inline bool walk(lam_self *self, const motion_orders *orders, const lam_w
     }
     lam_self_write_float(self, plan->steer, steer,
                          orders->aimer.source != NULL ? orders->aimer.priority : priority);
-    return lam_self_write_vec2(self, plan->velocity, velocity, priority) == LAM_WINNING;
+    return lam_self_write_vec2(self, plan->velocity, velocity, priority) == LAM_STANDING_WINNING;
 }
 
 /* The velocity that follows the way to the goal, before any crowd. */

@@ -316,7 +316,8 @@ static void bind_percept(lam_builder *builder, percept_plan *percept, const lam_
     note_percept(builder, percept, def);
 }
 
-static void declare_value(lam_builder *builder, value_plan *plan, const lam_value_def *def) {
+static void declare_value(lam_builder *builder, value_plan *plan,
+                          const lam_perception_value_def *def) {
     plan->text = lam_builder_text(builder, def->name);
     plan->name = lam_builder_name(builder, def->name);
     plan->timing = declare_timing(builder, &def->timing, true);
@@ -355,7 +356,8 @@ static void declare_value(lam_builder *builder, value_plan *plan, const lam_valu
     }
 }
 
-static void bind_value(lam_builder *builder, value_plan *plan, const lam_value_def *def) {
+static void bind_value(lam_builder *builder, value_plan *plan,
+                       const lam_perception_value_def *def) {
     bind_timing(builder, &plan->timing, &def->timing, def->flag != NULL);
     const lam_computation *computation = plan->computation;
     if (computation == NULL) {
@@ -393,10 +395,10 @@ void lami_senses_declare(lam_builder *builder, const void *definition) {
     }
     plan->percept_count =
         read_count(builder, "percept_count", def->percepts, def->percept_count, LAM_MAX_PERCEPTS);
-    plan->value_count =
-        read_count(builder, "value_count", def->values, def->value_count, LAM_MAX_VALUES);
-    plan->network_count =
-        read_count(builder, "network_count", def->networks, def->network_count, LAM_MAX_VALUES);
+    plan->value_count = read_count(builder, "value_count", def->values, def->value_count,
+                                   LAM_MAX_PERCEPTION_VALUES);
+    plan->network_count = read_count(builder, "network_count", def->networks, def->network_count,
+                                     LAM_MAX_PERCEPTION_VALUES);
     plan->networks = lam_builder_allocate(builder, plan->network_count, sizeof(lam_neural_facts *));
     plan->percepts = lam_builder_allocate(builder, plan->percept_count, sizeof(percept_plan));
     plan->values = lam_builder_allocate(builder, plan->value_count, sizeof(value_plan));

@@ -54,15 +54,16 @@ static const lam_form percept_form = {LAM_FORM("a percept", lam_percept_def, per
 static void read_value(lam_draft *draft, const lam_value *value, void *target);
 
 static const lam_setting value_settings[] = {
-    {LAM_SETTING(lam_value_def, name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING(lam_value_def, expression, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_value_def, computation, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_value_def, flag, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_value_def, threshold, LAM_SET_NUMBER), .least = LAM_NO_LEAST},
-    {LAM_SETTING(lam_value_def, hysteresis, LAM_SET_NUMBER)},
-    {LAM_SETTING(lam_value_def, timing, LAM_SET_STRUCT), LAM_HELD_INLINE, .form = &timing_form},
+    {LAM_SETTING(lam_perception_value_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_perception_value_def, expression, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_perception_value_def, computation, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_perception_value_def, flag, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_perception_value_def, threshold, LAM_SET_NUMBER), .least = LAM_NO_LEAST},
+    {LAM_SETTING(lam_perception_value_def, hysteresis, LAM_SET_NUMBER)},
+    {LAM_SETTING(lam_perception_value_def, timing, LAM_SET_STRUCT), LAM_HELD_INLINE,
+     .form = &timing_form},
 };
-static const lam_form value_form = {LAM_FORM("a value", lam_value_def, value_settings),
+static const lam_form value_form = {LAM_FORM("a value", lam_perception_value_def, value_settings),
                                     "expression", "name", read_value};
 
 /* The computation's settings stand among the value's. */
@@ -74,7 +75,7 @@ static void read_value(lam_draft *draft, const lam_value *value, void *target) {
     if (is_named && !computation) {
         lam_form_read_known(draft, value, &value_form, target);
     } else {
-        ((lam_value_def *)target)->settings = lam_form_read_beside(
+        ((lam_perception_value_def *)target)->settings = lam_form_read_beside(
             draft, value, &value_form, target, computation ? computation->form : NULL);
     }
 }

@@ -136,7 +136,7 @@ static void explain(lam_self *self, const void *compiled, void *user, const void
     if (traffic->hazard) {
         *reason = (lam_reason){"saw a car in trouble ahead", "", .kind = reason->kind};
     } else if (ahead != behind) {
-        const lam_race_neighbour *near = ahead ? &traffic->ahead : &traffic->behind;
+        const lam_race_neighbor *near = ahead ? &traffic->ahead : &traffic->behind;
         reason->verb = ahead ? "saw {subject} {value} s ahead" : "saw {subject} {value} s behind";
         reason->subject = agent_of(self, compiled, near->id);
         reason->measure = "gap, s";

@@ -6,24 +6,27 @@
 
 const lam_form *lam_barks_form(void) {
     static const lam_setting line_settings[] = {
-        {LAM_SETTING(lam_line_def, text, LAM_SET_TEXT), .required = true},
-        {LAM_SETTING(lam_line_def, cooldown, LAM_SET_NUMBER), .has_default = true},
+        {LAM_SETTING(lam_bark_line_def, text, LAM_SET_TEXT), .required = true},
+        {LAM_SETTING(lam_bark_line_def, cooldown, LAM_SET_NUMBER), .has_default = true},
     };
-    static const lam_form line = {LAM_FORM("line", lam_line_def, line_settings), .main = "text"};
+    static const lam_form line = {LAM_FORM("line", lam_bark_line_def, line_settings),
+                                  .main = "text"};
     static const lam_setting situation_settings[] = {
-        {LAM_SETTING(lam_situation_def, name, LAM_SET_TEXT), .required = true},
-        {LAM_SETTING_LIST("lines", lam_situation_def, lines, line_count, LAM_SET_STRUCT),
+        {LAM_SETTING(lam_bark_situation_def, name, LAM_SET_TEXT), .required = true},
+        {LAM_SETTING_LIST("lines", lam_bark_situation_def, lines, line_count, LAM_SET_STRUCT),
          .form = &line, .required = true},
-        {LAM_SETTING(lam_situation_def, on, LAM_SET_TEXT)},
-        {LAM_SETTING(lam_situation_def, when, LAM_SET_TEXT)},
-        {LAM_SETTING(lam_situation_def, priority, LAM_SET_INT), .least = LAM_NO_LEAST},
-        {LAM_SETTING(lam_situation_def, chance, LAM_SET_NUMBER), .most = 1, .has_default = true},
-        {LAM_SETTING(lam_situation_def, cooldown, LAM_SET_NUMBER)},
-        {LAM_SETTING(lam_situation_def, shared_cooldown, LAM_SET_NUMBER)},
-        {LAM_SETTING(lam_situation_def, line_cooldown, LAM_SET_NUMBER)},
+        {LAM_SETTING(lam_bark_situation_def, on, LAM_SET_TEXT)},
+        {LAM_SETTING(lam_bark_situation_def, when, LAM_SET_TEXT)},
+        {LAM_SETTING(lam_bark_situation_def, priority, LAM_SET_INT), .least = LAM_NO_LEAST},
+        {LAM_SETTING(lam_bark_situation_def, chance, LAM_SET_NUMBER), .most = 1,
+         .has_default = true},
+        {LAM_SETTING(lam_bark_situation_def, cooldown, LAM_SET_NUMBER)},
+        {LAM_SETTING(lam_bark_situation_def, shared_cooldown, LAM_SET_NUMBER)},
+        {LAM_SETTING(lam_bark_situation_def, line_cooldown, LAM_SET_NUMBER)},
     };
-    static const lam_form situation = {LAM_FORM("situation", lam_situation_def, situation_settings),
-                                       .main = "lines", .key = "name"};
+    static const lam_form situation = {
+        LAM_FORM("situation", lam_bark_situation_def, situation_settings), .main = "lines",
+        .key = "name"};
     static const lam_setting settings[] = {
         {LAM_SETTING_LIST("situations", lam_barks_def, situations, situation_count, LAM_SET_STRUCT),
          .form = &situation},
@@ -66,8 +69,9 @@ static uint32_t ticks_or(lam_compiler *compiler, const char *setting, const floa
 }
 
 static void compile_lines(lam_compiler *compiler, const lam_barks *barks,
-                          const lam_situation_def *def, situation_plan *plan) {
-    if (!lam_compiler_list(compiler, "line_count", def->lines, def->line_count, LAM_MAX_LINES)) {
+                          const lam_bark_situation_def *def, situation_plan *plan) {
+    if (!lam_compiler_list(compiler, "line_count", def->lines, def->line_count,
+                           LAM_MAX_BARK_LINES)) {
         return;
     }
     if (def->line_count == 0) {
@@ -76,7 +80,7 @@ static void compile_lines(lam_compiler *compiler, const lam_barks *barks,
     const uint32_t cooldown = lam_compiler_ticks(compiler, "line_cooldown", &def->line_cooldown);
     line_plan *lines = lam_compiler_allocate(compiler, def->line_count, sizeof *lines);
     for (uint32_t i = 0; lines && i < def->line_count; i++) {
-        const lam_line_def *line = &def->lines[i];
+        const lam_bark_line_def *line = &def->lines[i];
         if (!line->text || !*line->text) {
             lam_compiler_fault(compiler, line, LAM_INVALID, "a line needs its 'text'");
             continue;
@@ -100,7 +104,7 @@ static void compile_lines(lam_compiler *compiler, const lam_barks *barks,
 }
 
 static situation_plan compile_situation(lam_compiler *compiler, const lam_barks *barks,
-                                        const lam_situation_def *def) {
+                                        const lam_bark_situation_def *def) {
     situation_plan plan = {.priority = def->priority};
     plan.name = lam_compiler_name(compiler, def->name);
     plan.text = lam_compiler_text(compiler, def->name);
@@ -152,7 +156,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
             : ticks_or(compiler, "shared_pause", &def->shared_pause, usual_shared_pause);
     barks->state = lam_compiler_state(compiler, "speaker", &speaker_table, 1);
     if (!lam_compiler_list(compiler, "situation_count", def->situations, def->situation_count,
-                           LAM_MAX_SITUATIONS) ||
+                           LAM_MAX_BARK_SITUATIONS) ||
         !lam_compiler_unique(compiler, "situation", def->situations, def->situation_count,
                              sizeof *def->situations)) {
         return;

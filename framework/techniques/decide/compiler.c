@@ -7,8 +7,8 @@
 
 enum {
     WIDEST_FIELD = 8,
-    MOST_LINKS = 4 * LAM_MAX_PARTS,
-    MOST_FIELDS = 2 * LAM_MAX_PARTS,
+    MOST_LINKS = 4 * LAM_MAX_DECIDER_PARTS,
+    MOST_FIELDS = 2 * LAM_MAX_DECIDER_PARTS,
 };
 
 static uint64_t fold_text(uint64_t hash, const char *text) {
@@ -62,8 +62,8 @@ static bool has_room_for_part(lam_compiler *compiler, const void *about) {
     if (compiler->depth == LAM_TASK_DEPTH) {
         exhaust(compiler, about, "parts within each other; does it contain itself?",
                 LAM_TASK_DEPTH);
-    } else if (count == LAM_MAX_PARTS) {
-        exhaust(compiler, about, "parts", LAM_MAX_PARTS);
+    } else if (count == LAM_MAX_DECIDER_PARTS) {
+        exhaust(compiler, about, "parts", LAM_MAX_DECIDER_PARTS);
     }
     return !compiler->exhausted && compiler->refused == 0 &&
            make_room(compiler, &decider->parts, &decider->part_capacity, count,

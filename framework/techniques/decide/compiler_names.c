@@ -139,7 +139,7 @@ bool lam_compiler_fits(lam_compiler *compiler, const char *name, lam_type type,
         return true;
     }
     lam_compiler_fault(compiler, name, LAM_INVALID, "'%s' is a %s, but a %s is needed%s", name,
-                       lam_type_name(type), is_exact ? lam_type_name(*declared) : "number",
+                       lam_type_text(type), is_exact ? lam_type_text(*declared) : "number",
                        type == LAM_VEC2 ? "; use its .x or .y" : "");
     return false;
 }

@@ -144,7 +144,7 @@ static bool check_number(parser *parse, const expression_node *node) {
     if (!is_number(node)) {
         fail(parse, LAM_INVALID, node->source,
              "a %s is not a number; it can only be compared with %s, using '==' or '!='",
-             lam_type_name(node->type),
+             lam_type_text(node->type),
              node->type == LAM_NAME ? "a name or a quoted 'text'" : "a handle");
     }
     return is_number(node);
@@ -258,7 +258,7 @@ static expression_node *read_path(parser *parse, const char *path, const char *s
     }
     if (field.type == LAM_CAUSE || !lam_type_table(field.type)) {
         return fail(parse, LAM_INVALID, source, "'%s' is a %s, which an expression cannot read",
-                    path, lam_type_name(field.type));
+                    path, lam_type_text(field.type));
     }
     const expression_node node = {READ,
                                   field.type,

@@ -403,8 +403,8 @@ bool lam_fll_check(lam_draft *draft, const lam_file *file) {
     return def && draft->failures == before;
 }
 
-lam_fuzzy_engine *lam_fll_load(const lam_file *file, const lam_allocator *allocator,
-                               lam_error *error) {
+lam_fuzzy_engine *lam_fuzzy_engine_from_fll(const lam_file *file, const lam_allocator *allocator,
+                                            lam_error *error) {
     lam_draft draft = {{allocator ? *allocator : (lam_allocator){0}}};
     const lam_fuzzy_engine_def *def = lam_fll_read(&draft, file);
     lam_fuzzy_engine *engine = def ? lam_fuzzy_engine_create(def, NULL) : NULL;

@@ -48,20 +48,20 @@ typedef struct machine_build {
 
 /* What a state or a machine says is within it. */
 typedef struct body_def {
-    lam_region_def own; /* its plain `states` */
-    const lam_region_def *regions;
+    lam_state_region_def own; /* its plain `states` */
+    const lam_state_region_def *regions;
     uint32_t region_count;
     const void *about;
 } body_def;
 
 static body_def body_of(const lam_state_def *def) {
-    const lam_region_def own = {NULL, def->states, def->state_count, NULL,
-                                0,    def->start,  def->history,     def->publish};
+    const lam_state_region_def own = {NULL, def->states, def->state_count, NULL,
+                                      0,    def->start,  def->history,     def->publish};
     return (body_def){own, def->regions, def->region_count, def};
 }
 
 /* The definitions of its regions, of which plain `states` make one. */
-static const lam_region_def *regions_of(const body_def *body, uint32_t *count) {
+static const lam_state_region_def *regions_of(const body_def *body, uint32_t *count) {
     *count = body->region_count > 0 ? body->region_count : body->own.state_count > 0;
     return body->region_count > 0 ? body->regions : &body->own;
 }
@@ -69,10 +69,10 @@ static const lam_region_def *regions_of(const body_def *body, uint32_t *count) {
 /* ---- Laying out ---- */
 
 static bool check_body(lam_compiler *compiler, const body_def *body) {
-    const lam_region_def *own = &body->own;
+    const lam_state_region_def *own = &body->own;
     if (!lam_compiler_list(compiler, "states", own->states, own->state_count, LAM_MAX_STATES) ||
         !lam_compiler_list(compiler, "regions", body->regions, body->region_count,
-                           LAM_MAX_REGIONS)) {
+                           LAM_MAX_STATE_REGIONS)) {
         return false;
     }
     if (own->state_count > 0 && body->region_count > 0) {
@@ -92,11 +92,11 @@ static bool check_body(lam_compiler *compiler, const body_def *body) {
 static bool measure(lam_compiler *compiler, lam_machine *machine, const body_def *body,
                     uint32_t depth) {
     uint32_t count = 0;
-    const lam_region_def *regions = regions_of(body, &count);
+    const lam_state_region_def *regions = regions_of(body, &count);
     if (!check_body(compiler, body)) {
         return false;
     }
-    for (const lam_region_def *region = regions; region < regions + count; region++) {
+    for (const lam_state_region_def *region = regions; region < regions + count; region++) {
         if (!lam_compiler_list(compiler, "states", region->states, region->state_count,
                                LAM_MAX_STATES)) {
             return false;
@@ -108,12 +108,12 @@ static bool measure(lam_compiler *compiler, lam_machine *machine, const body_def
         }
         machine->state_count += region->state_count;
         machine->region_count++;
-        if (machine->state_count > LAM_MAX_STATES || machine->region_count > LAM_MAX_REGIONS ||
-            depth >= LAM_MAX_STATE_DEPTH) {
+        if (machine->state_count > LAM_MAX_STATES ||
+            machine->region_count > LAM_MAX_STATE_REGIONS || depth >= LAM_MAX_STATE_DEPTH) {
             lam_compiler_fault(compiler, region->states, LAM_LIMIT,
                                "a machine has at most %d states in %d sets, nested %d deep; make "
                                "some of them a machine of their own, as a state's 'do'",
-                               LAM_MAX_STATES, LAM_MAX_REGIONS, LAM_MAX_STATE_DEPTH);
+                               LAM_MAX_STATES, LAM_MAX_STATE_REGIONS, LAM_MAX_STATE_DEPTH);
             return false;
         }
         for (uint32_t i = 0; i < region->state_count; i++) {
@@ -165,7 +165,7 @@ static bool lay_out_region(const machine_build *build, lami_region *region) {
 
 static bool lay_out(const machine_build *build, lami_body *body, const body_def *def,
                     const lami_state *owner) {
-    const lam_region_def *defs = regions_of(def, &body->region_count);
+    const lam_state_region_def *defs = regions_of(def, &body->region_count);
     if (body->region_count == 0) {
         return true;
     }
@@ -289,7 +289,7 @@ static const lami_state *start_of(const machine_build *build, const lami_region 
 
 static void compile_region(const machine_build *build, lami_region *region) {
     lam_compiler *compiler = build->compiler;
-    const lam_region_def *def = &region->def;
+    const lam_state_region_def *def = &region->def;
     region->record = lam_compiler_state(compiler, "place", &place_table, 1);
     region->strand = build->machine->region_count > 1 ? lam_compiler_strand(compiler) : 0;
     region->start = start_of(build, region);
@@ -346,14 +346,14 @@ static void declare_state(lam_compiler *compiler, lam_machine *machine,
                           const lam_machine_def *def) {
     machine->wish = lam_compiler_state(compiler, "wish", &wish_table, 1);
     machine->stacked = lam_compiler_state(compiler, "stacked", lam_type_table(LAM_UINT8), 1);
-    machine->stack_size = at_most(compiler, "stack", &def->stack, LAM_MAX_INTERRUPTED);
+    machine->stack_size = at_most(compiler, "stack", &def->stack, LAM_MAX_INTERRUPTED_STATES);
     if (machine->stack_size == 0 && machine->interrupts) {
         machine->stack_size = USUAL_STACK;
     }
     if (machine->stack_size > 0) {
         machine->stack = lam_compiler_state(compiler, "stack", &waiting_table, machine->stack_size);
     }
-    machine->log_size = at_most(compiler, "log", &def->log, LAM_MAX_LOGGED);
+    machine->log_size = at_most(compiler, "log", &def->log, LAM_MAX_LOGGED_CHANGES);
     if (machine->log_size > 0) {
         machine->log = lam_compiler_state(compiler, "log", &logged_table, machine->log_size);
     }
@@ -385,8 +385,8 @@ static void connect_parts(lam_compiler *compiler, lam_machine *machine) {
 void lami_machine_compile(lam_compiler *compiler, const void *settings, void *plan) {
     const lam_machine_def *def = settings;
     lam_machine *machine = plan;
-    const lam_region_def own = {NULL, def->states, def->state_count, NULL,
-                                0,    def->start,  def->history,     def->publish};
+    const lam_state_region_def own = {NULL, def->states, def->state_count, NULL,
+                                      0,    def->start,  def->history,     def->publish};
     const body_def body = {own, def->regions, def->region_count, def};
     const machine_build build = {compiler, machine,
                                  lam_compiler_ticks(compiler, "dwell", &def->dwell)};

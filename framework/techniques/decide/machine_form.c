@@ -40,17 +40,18 @@ static const lam_form transition_form = {
     LAM_FORM("transition", lam_transition_def, transition_settings), .main = "to"};
 
 static const lam_setting region_settings[] = {
-    {LAM_SETTING(lam_region_def, name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING_LIST("states", lam_region_def, states, state_count, LAM_SET_STRUCT),
+    {LAM_SETTING(lam_state_region_def, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING_LIST("states", lam_state_region_def, states, state_count, LAM_SET_STRUCT),
      .required = true, .form = &state_form},
-    {LAM_SETTING_LIST("transitions", lam_region_def, transitions, transition_count, LAM_SET_STRUCT),
+    {LAM_SETTING_LIST("transitions", lam_state_region_def, transitions, transition_count,
+                      LAM_SET_STRUCT),
      .form = &transition_form},
-    {LAM_SETTING(lam_region_def, start, LAM_SET_TEXT)},
-    {LAM_SETTING(lam_region_def, history, LAM_SET_CHOICE), .choices = HISTORIES},
-    {LAM_SETTING(lam_region_def, publish, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_state_region_def, start, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_state_region_def, history, LAM_SET_CHOICE), .choices = HISTORIES},
+    {LAM_SETTING(lam_state_region_def, publish, LAM_SET_TEXT)},
 };
 
-static const lam_form region_form = {LAM_FORM("region", lam_region_def, region_settings),
+static const lam_form region_form = {LAM_FORM("region", lam_state_region_def, region_settings),
                                      .key = "name"};
 
 static const lam_setting state_settings[] = {
@@ -89,9 +90,9 @@ static const lam_setting machine_settings[] = {
     {LAM_SETTING_LIST("regions", lam_machine_def, regions, region_count, LAM_SET_STRUCT),
      .form = &region_form},
     {LAM_SETTING(lam_machine_def, dwell, LAM_SET_NUMBER)},
-    {LAM_SETTING(lam_machine_def, stack, LAM_SET_COUNT), .most = LAM_MAX_INTERRUPTED,
+    {LAM_SETTING(lam_machine_def, stack, LAM_SET_COUNT), .most = LAM_MAX_INTERRUPTED_STATES,
      .has_default = true},
-    {LAM_SETTING(lam_machine_def, log, LAM_SET_COUNT), .most = LAM_MAX_LOGGED},
+    {LAM_SETTING(lam_machine_def, log, LAM_SET_COUNT), .most = LAM_MAX_LOGGED_CHANGES},
 };
 
 const lam_form lami_machine_form = {LAM_FORM("machine", lam_machine_def, machine_settings)};

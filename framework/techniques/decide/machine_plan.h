@@ -86,9 +86,9 @@ struct lami_region {
     lami_transitions transitions;
     bool publishes;
     lam_variable published;
-    uint32_t record;    /* where its lami_place lies */
-    uint32_t strand;    /* none if it is the machine's only region */
-    lam_region_def def; /* only while compiling */
+    uint32_t record;          /* where its lami_place lies */
+    uint32_t strand;          /* none if it is the machine's only region */
+    lam_state_region_def def; /* only while compiling */
 };
 
 struct lam_machine {
@@ -96,7 +96,7 @@ struct lam_machine {
     lami_transitions transitions;
     lami_state *states; /* all of them; those of a region lie together */
     uint32_t state_count;
-    const lami_region *regions[LAM_MAX_REGIONS];
+    const lami_region *regions[LAM_MAX_STATE_REGIONS];
     uint32_t region_count;
     float tick_seconds;
     uint32_t stack; /* where its lami_waiting items lie, oldest first */

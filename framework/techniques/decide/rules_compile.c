@@ -256,7 +256,8 @@ static void link_rules(rules_compiler *whole, const lam_rules_def *def) {
 
 static bool check_whole(lam_compiler *compiler, const lam_rules_def *def) {
     if ((uint32_t)def->resolve > LAM_RESOLVE_RANDOM) {
-        lam_compiler_fault(compiler, &def->resolve, LAM_INVALID, "'resolve' is no lam_resolution");
+        lam_compiler_fault(compiler, &def->resolve, LAM_INVALID,
+                           "'resolve' is no lam_rule_resolution");
     }
     if (def->limit > LAM_MAX_FIRINGS) {
         lam_compiler_fault(compiler, &def->limit, LAM_LIMIT, "'limit' is %u, but the most is %d",

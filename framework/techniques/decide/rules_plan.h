@@ -69,7 +69,7 @@ typedef struct rules_plan {
     uint32_t rule_count;
     rule_timer *timers;
     uint32_t timer_count;
-    lam_resolution resolve;
+    lam_rule_resolution resolve;
     uint32_t limit;
     uint32_t stamps; /* where their count lies in the state */
     float tick_seconds;

@@ -41,7 +41,7 @@ static bool is_condition(const lam_node_def *def) {
 
 /* The child by which a list is known: a selector's fallback, or else its first action. */
 static const lam_node_def *typical_child(const lam_node_def *def) {
-    if (!def->children || def->child_count - 1 >= LAM_MAX_CHILDREN) {
+    if (!def->children || def->child_count - 1 >= LAM_MAX_NODE_CHILDREN) {
         return NULL;
     }
     uint32_t at = is_selector(def->kind) ? def->child_count - 1 : 0;
@@ -137,7 +137,7 @@ static uint32_t read_policy(lam_compiler *compiler, const char *key, const uint3
 static void compile_list(tree_builder *builder, const lam_node_def *def, tree_node *node) {
     lam_compiler *compiler = builder->compiler;
     const uint32_t count = def->child_count;
-    if (!lam_compiler_list(compiler, "child_count", def->children, count, LAM_MAX_CHILDREN)) {
+    if (!lam_compiler_list(compiler, "child_count", def->children, count, LAM_MAX_NODE_CHILDREN)) {
         return;
     }
     if (count == 0) {
@@ -189,8 +189,8 @@ static const char *find_argument(const lam_node_def *def, const char *name) {
 }
 
 static bool check_parameters(lam_compiler *compiler, const char *setting,
-                             const lam_parameter *items, uint32_t count) {
-    return lam_compiler_list(compiler, setting, items, count, LAM_MAX_PARAMETERS) &&
+                             const lam_subtree_parameter *items, uint32_t count) {
+    return lam_compiler_list(compiler, setting, items, count, LAM_MAX_SUBTREE_PARAMETERS) &&
            lam_compiler_unique(compiler, "parameter", items, count, sizeof *items);
 }
 
@@ -203,13 +203,13 @@ static bool bind_arguments(lam_compiler *compiler, const lam_node_def *def,
     }
     bool known = true;
     for (uint32_t i = 0; i < def->argument_count; i++) {
-        const lam_parameter *given = &def->arguments[i];
+        const lam_subtree_parameter *given = &def->arguments[i];
         known &= lam_compiler_index(compiler, "parameter", given->name, subtree->parameters, count,
                                     sizeof *given) < count;
     }
     bool complete = known;
     for (uint32_t i = 0; known && i < count; i++) {
-        const lam_parameter *wanted = &subtree->parameters[i];
+        const lam_subtree_parameter *wanted = &subtree->parameters[i];
         const char *given = find_argument(def, wanted->name);
         if (!given && !wanted->value) {
             lam_compiler_fault(compiler, def->subtree, LAM_INVALID,
@@ -220,7 +220,7 @@ static bool bind_arguments(lam_compiler *compiler, const lam_node_def *def,
         lami_caption_add(compiler, wanted->name, given);
     }
     for (uint32_t i = 0; complete && i < count; i++) {
-        const lam_parameter *wanted = &subtree->parameters[i];
+        const lam_subtree_parameter *wanted = &subtree->parameters[i];
         const char *given = find_argument(def, wanted->name);
         lam_compiler_parameter(compiler, wanted->name, given ? given : wanted->value);
     }

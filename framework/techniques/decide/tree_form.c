@@ -47,11 +47,12 @@ static void read_parameter(lam_draft *draft, const lam_value *value, void *targe
 }
 
 static const lam_setting parameter_settings[] = {
-    {LAM_SETTING(lam_parameter, name, LAM_SET_TEXT), .required = true},
-    {LAM_SETTING(lam_parameter, value, LAM_SET_TEXT)},
+    {LAM_SETTING(lam_subtree_parameter, name, LAM_SET_TEXT), .required = true},
+    {LAM_SETTING(lam_subtree_parameter, value, LAM_SET_TEXT)},
 };
-static const lam_form parameter_form = {LAM_FORM("parameter", lam_parameter, parameter_settings),
-                                        "value", "name", read_parameter};
+static const lam_form parameter_form = {
+    LAM_FORM("parameter", lam_subtree_parameter, parameter_settings), "value", "name",
+    read_parameter};
 
 static void read_policy(lam_draft *draft, const lam_value *value, void *target) {
     if (value->kind == LAM_VALUE_SCALAR && strcmp(value->text, "all") == 0) {
@@ -59,7 +60,8 @@ static void read_policy(lam_draft *draft, const lam_value *value, void *target) 
     } else if (value->kind == LAM_VALUE_SCALAR && strcmp(value->text, "any") == 0) {
         *(uint32_t *)target = 1;
     } else {
-        const lam_setting count = {"count", LAM_SET_COUNT, .least = 1, .most = LAM_MAX_CHILDREN};
+        const lam_setting count = {"count", LAM_SET_COUNT, .least = 1,
+                                   .most = LAM_MAX_NODE_CHILDREN};
         lam_setting_read(draft, value, &count, target);
     }
 }

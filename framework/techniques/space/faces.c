@@ -37,7 +37,7 @@ static uint32_t cut_at_seams(float place, float reach, float origin, float wrap,
 }
 
 void lami_faces_visit_pieces(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
-                             lam_vec2 reach, lam_face_visitor *visit, face_view *view) {
+                             lam_vec2 reach, lam_wall_face_visitor *visit, face_view *view) {
     point = lam_plane_wrap(plane, point);
     axis_piece across[3];
     axis_piece down[3];
@@ -55,14 +55,14 @@ void lami_faces_visit_pieces(const lam_walls *walls, const lam_plane *plane, lam
 typedef struct gathering {
     face_view view;
     float range;
-    lam_face *faces;
+    lam_wall_face *faces;
     uint32_t count, capacity;
     bool has_hidden;
-    lam_face hidden; /* the nearest that is turned away */
+    lam_wall_face hidden; /* the nearest that is turned away */
 } gathering;
 
 /* Ties go by place, so that the order in which the walls list their faces does not matter. */
-static bool comes_before(const lam_face *first, const lam_face *second) {
+static bool comes_before(const lam_wall_face *first, const lam_wall_face *second) {
     const float ours[] = {first->distance, first->from.x, first->from.y, first->to.x, first->to.y};
     const float theirs[] = {second->distance, second->from.x, second->from.y, second->to.x,
                             second->to.y};
@@ -73,7 +73,7 @@ static bool comes_before(const lam_face *first, const lam_face *second) {
     return ours[key] < theirs[key];
 }
 
-static void insert(gathering *found, const lam_face *face) {
+static void insert(gathering *found, const lam_wall_face *face) {
     uint32_t place = found->count;
     found->count += found->count < found->capacity;
     for (; place > 0 && comes_before(face, &found->faces[place - 1]); place--) {
@@ -89,7 +89,7 @@ static void insert(gathering *found, const lam_face *face) {
 static void gather(void *context, lam_vec2 from, lam_vec2 to) {
     gathering *found = context;
     const lam_vec2 eye = found->view.eye;
-    lam_face face;
+    lam_wall_face face;
     if (!face_measure(lam_vec2_subtract(from, eye), lam_vec2_subtract(to, eye), &face) ||
         !(face.distance <= found->range)) {
         return;
@@ -173,7 +173,7 @@ static void feel(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
 
 /* By a corner, the face that the point is more squarely before or behind tells which side it is on.
  */
-static bool is_way_out(const lam_face *hidden, const lam_face *seen) {
+static bool is_way_out(const lam_wall_face *hidden, const lam_wall_face *seen) {
     const float depth = lam_vec2_dot(hidden->from, hidden->normal);
     const float height = -lam_vec2_dot(seen->from, seen->normal);
     return hidden->distance < seen->distance * CLEARLY_NEARER ||
@@ -181,7 +181,7 @@ static bool is_way_out(const lam_face *hidden, const lam_face *seen) {
 }
 
 uint32_t lam_walls_near(const lam_walls *walls, const lam_plane *plane, lam_vec2 point, float range,
-                        lam_face *faces, uint32_t capacity) {
+                        lam_wall_face *faces, uint32_t capacity) {
     if (!walls || !faces || capacity == 0 || !(range >= 0) || !lam_vec2_is_finite(point)) {
         return 0;
     }

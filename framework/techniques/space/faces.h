@@ -11,14 +11,14 @@ typedef struct face_view {
 
 /* Visits the faces within `reach` of a point on each axis, a piece between seams at a time. */
 void lami_faces_visit_pieces(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
-                             lam_vec2 reach, lam_face_visitor *visit, face_view *view);
+                             lam_vec2 reach, lam_wall_face_visitor *visit, face_view *view);
 
 static inline bool faces_span_no_seam(float least, float most, float origin, float wrap) {
     return !(wrap > 0) || (least >= origin && most <= origin + wrap);
 }
 
 static inline void faces_visit(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
-                               lam_vec2 reach, lam_face_visitor *visit, face_view *view) {
+                               lam_vec2 reach, lam_wall_face_visitor *visit, face_view *view) {
     const lam_vec2 least = lam_vec2_subtract(point, reach);
     const lam_vec2 most = lam_vec2_add(point, reach);
     if (!plane || (faces_span_no_seam(least.x, most.x, plane->origin.x, plane->wrap.x) &&
@@ -31,7 +31,7 @@ static inline void faces_visit(const lam_walls *walls, const lam_plane *plane, l
 }
 
 /* Describes the segment between two offsets. False if it has no length. */
-static inline bool face_measure(lam_vec2 from, lam_vec2 to, lam_face *face) {
+static inline bool face_measure(lam_vec2 from, lam_vec2 to, lam_wall_face *face) {
     const lam_vec2 span = lam_vec2_subtract(to, from);
     const float length = lam_vec2_length(span);
     if (!(length > 0 && length < INFINITY)) {
@@ -42,11 +42,11 @@ static inline bool face_measure(lam_vec2 from, lam_vec2 to, lam_face *face) {
                              : lam_vec2_dot(to, span) <= 0
                                  ? to
                                  : lam_vec2_scale(normal, lam_vec2_dot(from, normal));
-    *face = (lam_face){from, to, normal, nearest, lam_vec2_length(nearest)};
+    *face = (lam_wall_face){from, to, normal, nearest, lam_vec2_length(nearest)};
     return true;
 }
 
-static inline bool face_is_turned_away(const lam_face *face) {
+static inline bool face_is_turned_away(const lam_wall_face *face) {
     return lam_vec2_dot(face->from, face->normal) > 0;
 }
 

@@ -134,10 +134,10 @@ static inline uint32_t gaps_of_grid(const lam_grid *grid, lam_vec2 point, float 
 
 static uint32_t gaps_of_faces(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
                               float range, lam_gap *gaps) {
-    lam_face faces[LAM_MAX_GAPS];
+    lam_wall_face faces[LAM_MAX_GAPS];
     const uint32_t count = lam_walls_near(walls, plane, point, range, faces, LAM_MAX_GAPS);
     for (uint32_t i = 0; i < count; i++) {
-        gaps[i] = (lam_gap){lam_face_away(&faces[i]), faces[i].distance};
+        gaps[i] = (lam_gap){lam_wall_face_away(&faces[i]), faces[i].distance};
     }
     return count > 0 && faces[0].distance < 0 ? 1 : count;
 }

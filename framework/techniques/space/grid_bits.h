@@ -26,7 +26,7 @@ struct lam_grid {
 void lami_grid_set_word(lam_grid *grid, int32_t row, int32_t word, uint64_t bits);
 
 /* The `faces` of lam_grid_walls(). */
-void lami_grid_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+void lami_grid_faces(void *user, lam_vec2 least, lam_vec2 most, lam_wall_face_visitor *visit,
                      void *context);
 
 #endif

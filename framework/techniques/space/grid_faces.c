@@ -13,7 +13,7 @@ enum {
 typedef struct strip {
     const lam_grid *grid;
     int32_t base; /* the column of bit 0 */
-    lam_face_visitor *visit;
+    lam_wall_face_visitor *visit;
     void *context;
 } strip;
 
@@ -131,7 +131,7 @@ static inline bool is_plainly_open(const lam_grid *grid, double left, double top
     return further == 0 ? !(near & up_to_last) : further == 1 && !(near | (far & up_to_last));
 }
 
-void lami_grid_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+void lami_grid_faces(void *user, lam_vec2 least, lam_vec2 most, lam_wall_face_visitor *visit,
                      void *context) {
     const lam_grid *grid = user;
     const lam_cells *cells = &grid->cells;

@@ -44,8 +44,8 @@ static void draw_run(const lam_cells *cells, const lam_heat_style *style, lam_ce
     }
 }
 
-lam_heat_range lam_heat_draw(const lam_heat_source *source, const lam_heat_style *style,
-                             const lam_draw *draw) {
+lam_heat_range lam_heat_draw(const lam_heat_source *source, const lam_draw *draw,
+                             const lam_heat_style *style) {
     const lam_cells *cells = source && source->read ? source->cells : NULL;
     if (!cells || cells->columns <= 0 || cells->rows <= 0) {
         return (lam_heat_range){0};

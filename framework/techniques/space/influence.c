@@ -55,10 +55,10 @@ static bool is_sound(const lam_influence_def *def, lam_error *error) {
            is_within("size", lam_max(def->size.x, def->size.y), LAM_MAX_LENGTH, error) &&
            is_within("cell_size", def->cell_size, LAM_MAX_LENGTH, error) &&
            is_within("half_life", def->half_life, INFINITY, error) &&
-           is_within("trail", def->trail, LAM_MAX_STRENGTH, error) &&
+           is_within("trail", def->trail, LAM_INFLUENCE_MAX_STRENGTH, error) &&
            is_within("horizon", def->horizon, MAX_HORIZON, error) &&
            is_within("vectors", (float)def->vectors, LAM_VECTORS_AVX2, error) &&
-           is_within("flag_count", (float)def->flag_count, LAM_MAX_FLAGS, error);
+           is_within("flag_count", (float)def->flag_count, LAM_INFLUENCE_MAX_FLAGS, error);
 }
 
 static int32_t cells_across(float length, float cell_size, bool wraps) {
@@ -164,7 +164,7 @@ lam_influence *lam_influence_create(const lam_influence_def *def, lam_error *err
     filled.flag_count = def->flag_count != 0 ? def->flag_count : DEFAULT_FLAG_COUNT;
     const lam_cells cells = cut_into_cells(&filled);
     const float widest_spread =
-        LAM_MAX_SPREAD_CELLS * lam_min(cells.cell_size.x, cells.cell_size.y);
+        LAM_INFLUENCE_MAX_SPREAD_CELLS * lam_min(cells.cell_size.x, cells.cell_size.y);
     if (lami_frame_check(&cells, LAM_INFLUENCE_KIND, error) != LAM_OK ||
         !is_within("spread, at this cell size,", def->spread, widest_spread, error)) {
         return NULL;
@@ -190,7 +190,7 @@ const lam_cells *lam_influence_cells(const lam_influence *map) {
     return &map->cells;
 }
 
-const lam_influence_def *lam_influence_settings(const lam_influence *map) {
+const lam_influence_def *lam_influence_definition(const lam_influence *map) {
     return &map->def;
 }
 

@@ -17,5 +17,5 @@ lam_heat_range lam_influence_draw(const lam_influence *map, const lam_draw *draw
     lam_heat_style heat = style ? *style : (lam_heat_style){0};
     heat.positive = heat.positive.alpha != 0 ? heat.positive : kind_colors[map->def.kind];
     heat.negative = heat.negative.alpha != 0 ? heat.negative : kind_colors[LAM_INFLUENCE_DANGER];
-    return lam_heat_draw(&(lam_heat_source){&map->cells, read_cell, map}, &heat, draw);
+    return lam_heat_draw(&(lam_heat_source){&map->cells, read_cell, map}, draw, &heat);
 }

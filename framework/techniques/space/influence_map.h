@@ -118,7 +118,7 @@ static inline void influence_run_bands(const lam_jobs *jobs, lam_job *task, void
 }
 
 static inline uint32_t influence_all_flags(const lam_influence *map) {
-    return UINT32_MAX >> (LAM_MAX_FLAGS - map->def.flag_count);
+    return UINT32_MAX >> (LAM_INFLUENCE_MAX_FLAGS - map->def.flag_count);
 }
 
 #endif

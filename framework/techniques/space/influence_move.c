@@ -5,7 +5,9 @@
 #include <string.h>
 
 static uint32_t parts_of(float value) {
-    const float held = isnan(value) ? 0 : lam_clamp(value, -LAM_MAX_STRENGTH, LAM_MAX_STRENGTH);
+    const float held =
+        isnan(value) ? 0
+                     : lam_clamp(value, -LAM_INFLUENCE_MAX_STRENGTH, LAM_INFLUENCE_MAX_STRENGTH);
     return (uint32_t)(int32_t)(held * INFLUENCE_PARTS);
 }
 

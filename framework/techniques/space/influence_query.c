@@ -226,7 +226,7 @@ static bool start_search(spot_search *search, const lam_influence *map,
                          const lam_spot_query *query) {
     *search = (spot_search){.query = query};
     if (!query || !lam_vec2_is_finite(query->center) || !(query->range >= 0) ||
-        !(query->neighbourhood >= 0) || !(query->distance_cost >= 0) ||
+        !(query->neighborhood >= 0) || !(query->distance_cost >= 0) ||
         !isfinite(query->distance_cost)) {
         return false;
     }
@@ -236,9 +236,9 @@ static bool start_search(spot_search *search, const lam_influence *map,
     search->y = measure_y(cells, query->center);
     search->home = lam_cells_at(cells, query->center);
     search->near_columns =
-        frame_floor((double)(query->neighbourhood / cells->cell_size.x), 0, cells->columns);
+        frame_floor((double)(query->neighborhood / cells->cell_size.x), 0, cells->columns);
     search->near_rows =
-        frame_floor((double)(query->neighbourhood / cells->cell_size.y), 0, cells->rows);
+        frame_floor((double)(query->neighborhood / cells->cell_size.y), 0, cells->rows);
     return true;
 }
 
@@ -273,7 +273,7 @@ static void consider(spot_search *search, int32_t x, int32_t y) {
     const lam_spot *best = &search->best;
     const bool is_better = !best->found || cost < best->cost ||
                            (cost == best->cost && distance < lam_vec2_length(best->offset));
-    if (is_better && (!query->accept || query->accept(query->context, offset))) {
+    if (is_better && (!query->accept || query->accept(query->user, offset))) {
         search->best = (lam_spot){true,   cell,  lam_cells_center(&search->view.map->cells, cell),
                                   offset, value, cost};
     }

@@ -42,11 +42,11 @@ LAM_ALWAYS_INLINE lam_status check(const lam_influence *map, const lam_stamp *st
                              "a stamp has radius %g and reach %g, but each must be from 0 to %g",
                              (double)stamp->radius, (double)stamp->reach, (double)LAM_MAX_LENGTH);
     }
-    const int least = map->def.kind == LAM_INFLUENCE_CONTROL ? -LAM_MAX_STRENGTH : 0;
-    if (!(stamp->strength >= (float)least && stamp->strength <= LAM_MAX_STRENGTH)) {
+    const int least = map->def.kind == LAM_INFLUENCE_CONTROL ? -LAM_INFLUENCE_MAX_STRENGTH : 0;
+    if (!(stamp->strength >= (float)least && stamp->strength <= LAM_INFLUENCE_MAX_STRENGTH)) {
         return lam_error_set(error, LAM_INVALID,
                              "a stamp has strength %g, but this map takes %d to %d%s",
-                             (double)stamp->strength, least, LAM_MAX_STRENGTH,
+                             (double)stamp->strength, least, LAM_INFLUENCE_MAX_STRENGTH,
                              least == 0 && stamp->strength < 0 ? "; use a control map" : "");
     }
     if (stamp->falloff > LAM_FALLOFF_NONE) {

@@ -37,7 +37,8 @@ static void offer(walk *through, lam_vec2 point) {
 
 static void walk_grid(walk *through, float spacing) {
     const lam_points *points = through->points;
-    const float most_each_way = 31; /* a disc of that radius has fewer than LAM_MAX_POINTS */
+    const float most_each_way =
+        31; /* a disc of that radius has fewer than LAM_MAX_POSITION_POINTS */
     spacing = lam_max(spacing, points->range / most_each_way);
     const int32_t reach = (int32_t)(points->range / spacing) + 1;
     const lam_vec2 home = {floorf(points->center.x / spacing), floorf(points->center.y / spacing)};
@@ -53,7 +54,7 @@ static void walk_grid(walk *through, float spacing) {
 }
 
 static uint32_t steps_in(float length, float spacing) {
-    return (uint32_t)lam_clamp(ceilf(length / spacing), 1, LAM_MAX_POINTS - 1);
+    return (uint32_t)lam_clamp(ceilf(length / spacing), 1, LAM_MAX_POSITION_POINTS - 1);
 }
 
 static void walk_ring(walk *through, float spacing) {
@@ -95,7 +96,7 @@ static void walk_list(walk *through) {
     const lam_points *points = through->points;
     for (uint32_t i = 0; i < points->count; i++) {
         lam_vec2 point = points->list ? points->list[i] : lam_vec2_make(0, 0);
-        if (points->source ? points->source(points->context, i, &point) : points->list != NULL) {
+        if (points->source ? points->source(points->user, i, &point) : points->list != NULL) {
             offer(through, point);
         }
     }
@@ -123,17 +124,17 @@ uint32_t lam_points_visit(const lam_points *points, void (*visit)(void *user, la
 
 typedef struct contest {
     const lam_position_query *query;
-    lam_position best;
+    lam_position_result best;
     float distance;
     bool lists_last;
 } contest;
 
 static float score_of(const lam_position_query *query, lam_vec2 point) {
-    return query->score ? query->score(query->context, point) : 0;
+    return query->score ? query->score(query->user, point) : 0;
 }
 
 static bool is_allowed(const lam_position_query *query, lam_vec2 point) {
-    return (!query->accept || query->accept(query->context, point)) &&
+    return (!query->accept || query->accept(query->user, point)) &&
            (!query->bookings ||
             lami_bookings_allow(query->bookings, &query->points.plane, &query->booking, point));
 }
@@ -149,12 +150,12 @@ static void consider(void *user, lam_vec2 point) {
     const float distance = lam_plane_distance(&query->points.plane, query->points.center, point);
     if ((!so_far->best.found || score > so_far->best.score || distance < so_far->distance) &&
         is_allowed(query, point)) {
-        so_far->best = (lam_position){true, point, score};
+        so_far->best = (lam_position_result){true, point, score};
         so_far->distance = distance;
     }
 }
 
-lam_position lam_position_best(const lam_position_query *query) {
+lam_position_result lam_position_best(const lam_position_query *query) {
     contest so_far = {query};
     lam_points_visit(&query->points, consider, &so_far);
     lam_points near = query->points;
@@ -164,21 +165,21 @@ lam_position lam_position_best(const lam_position_query *query) {
         const float score = score_of(query, *query->last);
         const bool is_beaten = so_far.best.found && so_far.best.score > score + query->loyalty;
         if (score > -INFINITY && !is_beaten && is_allowed(query, *query->last)) {
-            return (lam_position){true, *query->last, score};
+            return (lam_position_result){true, *query->last, score};
         }
     }
     return so_far.best;
 }
 
-lam_position lam_position_book(const lam_position_query *query, lam_error *error) {
-    const lam_position best = lam_position_best(query);
+lam_position_result lam_position_book(const lam_position_query *query, lam_error *error) {
+    const lam_position_result best = lam_position_best(query);
     lam_booking booking = query->booking;
     booking.position = best.position;
     booking.score = best.score;
     if (query->bookings && !best.found) {
         lam_bookings_cancel(query->bookings, booking.who, booking.what);
     } else if (query->bookings && lam_bookings_put(query->bookings, &booking, error) != LAM_OK) {
-        return (lam_position){0};
+        return (lam_position_result){0};
     }
     return best;
 }

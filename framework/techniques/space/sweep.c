@@ -71,7 +71,7 @@ static void try_corner(sweep *slide, lam_vec2 corner) {
 static void try_face(void *context, lam_vec2 from, lam_vec2 to) {
     sweep *slide = context;
     const lam_vec2 start = lam_vec2_subtract(slide->view.eye, slide->lead);
-    lam_face face;
+    lam_wall_face face;
     if (!face_measure(lam_vec2_subtract(from, start), lam_vec2_subtract(to, start), &face) ||
         face_is_turned_away(&face)) {
         return;
@@ -147,11 +147,11 @@ static void sweep_rays(const lam_walls *walls, const lam_plane *plane, lam_vec2 
 /* A corner can poke in between two rays, so the place where they let it stop is felt all round. */
 static void feel_at_stop(const lam_walls *walls, const lam_plane *plane, lam_vec2 from,
                          sweep *slide) {
-    lam_face faces[MOST_FELT];
+    lam_wall_face faces[MOST_FELT];
     slide->lead = lam_vec2_scale(slide->direction, slide->travel);
     const uint32_t count = lam_walls_near(walls, plane, lam_vec2_add(from, slide->lead),
                                           FELT_RADII * slide->radius, faces, MOST_FELT);
-    for (const lam_face *face = faces; face < faces + count; face++) {
+    for (const lam_wall_face *face = faces; face < faces + count; face++) {
         try_face(slide, face->from, face->to);
     }
 }
@@ -174,11 +174,11 @@ static void sweep_past_joins(const lam_walls *walls, const lam_plane *plane, lam
     if (!slide->at_corner) {
         return;
     }
-    lam_face faces[MOST_RESTS];
+    lam_wall_face faces[MOST_RESTS];
     const uint32_t count =
         lam_walls_near(walls, plane, from, slide->radius * (1 + ROUNDING), faces, MOST_RESTS);
-    for (const lam_face *face = faces; face < faces + count; face++) {
-        const lam_vec2 away = lam_face_away(face);
+    for (const lam_wall_face *face = faces; face < faces + count; face++) {
+        const lam_vec2 away = lam_wall_face_away(face);
         if (face->distance >= 0 && lam_vec2_dot(away, slide->direction) >= -GRAZING_SINE) {
             again.rests[again.rest_count++] = (rest){away, face->distance};
         }

@@ -26,7 +26,7 @@ static lam_status check_def(const lam_trail_def *def, lam_error *error) {
     } settings[] = {
         {"cell_size", def->cell_size, 1 / LAM_MAX_LENGTH, LAM_MAX_LENGTH},
         {"half_life", def->half_life, 0, INFINITY},
-        {"faintest", def->faintest, 0, LAM_MAX_STRENGTH},
+        {"faintest", def->faintest, 0, LAM_INFLUENCE_MAX_STRENGTH},
         {"linger", def->linger, 0, INFINITY},
         {"the plane's wrap, in cells,",
          lam_max(def->plane.wrap.x, def->plane.wrap.y) / def->cell_size, 0,
@@ -91,7 +91,7 @@ void lam_trail_destroy(lam_trail *trail) {
     }
 }
 
-const lam_trail_def *lam_trail_settings(const lam_trail *trail) {
+const lam_trail_def *lam_trail_definition(const lam_trail *trail) {
     return &trail->def;
 }
 
@@ -204,10 +204,10 @@ static lam_status check_tread(const lam_trail *trail, const lam_tread *tread, la
     if (!trail || !tread) {
         return lam_error_set(error, LAM_INVALID, "lam_trail_lay needs a trail and a tread");
     }
-    if (!(tread->strength >= 0 && tread->strength <= LAM_MAX_STRENGTH)) {
+    if (!(tread->strength >= 0 && tread->strength <= LAM_INFLUENCE_MAX_STRENGTH)) {
         return lam_error_set(error, LAM_INVALID,
                              "a tread's strength is %g, but must be from 0 to %d",
-                             (double)tread->strength, LAM_MAX_STRENGTH);
+                             (double)tread->strength, LAM_INFLUENCE_MAX_STRENGTH);
     }
     if (!trail_covers(trail, tread->from) || !trail_covers(trail, tread->to)) {
         return lam_error_set(error, LAM_INVALID,

@@ -77,7 +77,7 @@ static void consider(search *work, const trail_mark *mark) {
         is_better =
             lam_plane_distance(plane, work->taken[i].position, print.position) > query->spacing;
     }
-    if (is_better && (!query->accept || query->accept(query->context, &print, offset))) {
+    if (is_better && (!query->accept || query->accept(query->user, &print, offset))) {
         work->best = print;
         work->order = mark->order;
     }

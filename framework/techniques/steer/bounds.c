@@ -97,7 +97,7 @@ static lam_vec2 nearest_allowed(const enclosure *bounds, lam_vec2 wanted) {
 
 /* A face that lies wholly beyond a nearer limit adds nothing. If it were counted, the next piece of
  * a straight wall would slow a body that is only going along it. */
-static bool is_covered(const enclosure *bounds, const float *distances, const lam_face *face) {
+static bool is_covered(const enclosure *bounds, const float *distances, const lam_wall_face *face) {
     for (uint32_t i = 0; i < bounds->count; i++) {
         const lam_vec2 toward = bounds->limits[i].toward;
         const float nearest =
@@ -115,7 +115,7 @@ lam_vec2 lam_steer_avoid_walls(const lam_steerer *self, lam_vec2 wanted, const l
     const float speed = lam_vec2_length(wanted);
     const float range =
         self->radius + bounds.gap + lam_max(gentle_distance(self, speed), speed * bounds.horizon);
-    lam_face faces[MOST_FACES];
+    lam_wall_face faces[MOST_FACES];
     const uint32_t count =
         lam_walls_near(walls, self->plane, self->position, range, faces, MOST_FACES);
     float distances[MOST_LIMITS] = {0};
@@ -127,7 +127,7 @@ lam_vec2 lam_steer_avoid_walls(const lam_steerer *self, lam_vec2 wanted, const l
          */
         const float clearance = faces[i].distance - self->radius;
         distances[bounds.count] = faces[i].distance;
-        add_limit(&bounds, lam_vec2_scale(lam_face_away(&faces[i]), -1),
+        add_limit(&bounds, lam_vec2_scale(lam_wall_face_away(&faces[i]), -1),
                   clearance < 0 ? clearance : lam_max(clearance - bounds.gap, 0));
         if (faces[i].distance < 0) {
             break;

@@ -30,7 +30,7 @@ static uint32_t count_stops(const lam_rounds *rounds) {
     return rounds->back_and_forth && points > 1 ? 2 * (points - 1) : points;
 }
 
-uint32_t lam_rounds_next(const lam_rounds *rounds, uint32_t stop) {
+static uint32_t next_stop(const lam_rounds *rounds, uint32_t stop) {
     return stop + 1 < count_stops(rounds) ? stop + 1 : 0;
 }
 
@@ -51,7 +51,7 @@ lam_vec2 lam_steer_patrol(const lam_steerer *self, const lam_rounds *rounds,
     if (progress->waited > 0 || lam_vec2_length(offset) <= reach) {
         progress->waited += seconds;
         if (progress->waited >= rounds->pause) {
-            *progress = (lam_rounds_progress){lam_rounds_next(rounds, progress->stop)};
+            *progress = (lam_rounds_progress){next_stop(rounds, progress->stop)};
             offset = offset_to(self, lam_rounds_point(rounds, progress->stop));
         }
     }

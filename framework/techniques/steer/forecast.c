@@ -131,9 +131,9 @@ static float moment_of(const lam_forecast *forecast, float time) {
     return lam_max(time, FLT_MIN);
 }
 
-uint32_t lam_forecast_fragments(const lam_forecast *forecast, lam_split *split,
+uint32_t lam_forecast_fragments(const lam_forecast *forecast, const lam_split *split,
                                 const lam_disc *target, float time, lam_disc *fragments) {
-    if (!split) {
+    if (!split || !split->make) {
         return 0;
     }
     lam_disc parent = *target;
@@ -143,7 +143,7 @@ uint32_t lam_forecast_fragments(const lam_forecast *forecast, lam_split *split,
     for (uint32_t i = 0; i < LAM_MAX_FRAGMENTS; i++) {
         fragments[i] = parent;
     }
-    const uint32_t made = split(&parent, fragments);
+    const uint32_t made = split->make(split->user, &parent, fragments);
     const uint32_t count = made < LAM_MAX_FRAGMENTS ? made : LAM_MAX_FRAGMENTS;
     for (uint32_t i = 0; i < count; i++) {
         fragments[i].position =
@@ -206,7 +206,7 @@ static lam_shot *next_to_land(lam_forecast *forecast, const lam_shot *last) {
     return next;
 }
 
-bool lam_forecast_settle(lam_forecast *forecast, lam_split *split) {
+bool lam_forecast_settle(lam_forecast *forecast, const lam_split *split) {
     for (uint32_t i = 0; i < lam_forecast_shot_count(forecast); i++) {
         follow(forecast, &forecast->shots[i], 0, NULL);
     }

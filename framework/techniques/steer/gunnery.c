@@ -32,14 +32,14 @@ static const float DEFAULT_CAUTION = 0.6f;
 static const float PATIENCE = 10; /* seconds for which it will wait on a target's path */
 
 typedef struct option {
-    lam_solution solution;
+    lam_gunnery_solution solution;
     float cost;
 } option;
 
 typedef struct search {
     const lam_gun *gun;
     const lam_forecast *forecast;
-    lam_split *split;
+    const lam_split *split;
     float ready;     /* when the gun can next fire */
     float sustained; /* the longest flight that costs no pace */
     option best[SHORTLIST];
@@ -84,7 +84,7 @@ static float turn_time(const lam_gun *gun, float angle, float leeway) {
 
 /* Aims at the centre of the one copy of a target that now lies at `offset`, after `wait`. */
 static bool lead(const lam_gun *gun, const lam_disc *target, lam_vec2 offset, float wait,
-                 lam_solution *aim) {
+                 lam_gunnery_solution *aim) {
     const lam_plane endless = {0};
     lam_intercept_def chase = {
         .target =
@@ -105,7 +105,8 @@ static bool lead(const lam_gun *gun, const lam_disc *target, lam_vec2 offset, fl
 }
 
 /* The wait that an aim calls for: to reload, to turn, and for a fragment to appear. */
-static float wait_needed(const search *state, const lam_disc *target, const lam_solution *aim) {
+static float wait_needed(const search *state, const lam_disc *target,
+                         const lam_gunnery_solution *aim) {
     const float tick = state->forecast->tick;
     float wait = lam_max(state->ready, turn_time(state->gun, aim->angle, aim->leeway) - tick);
     if (target->from > 0) {
@@ -131,7 +132,7 @@ static void weigh_copy(search *state, uint32_t index, lam_vec2 offset, float wor
     const lam_gun *gun = state->gun;
     const lam_disc *target = &state->forecast->discs[index];
     option made = {.solution = {.found = true, .disc = index}};
-    lam_solution *aim = &made.solution;
+    lam_gunnery_solution *aim = &made.solution;
 
     /* The target moves on while the gun turns, so the wait and the aim depend on each other. */
     float wait = state->ready;
@@ -188,7 +189,7 @@ static void weigh_target(search *state, uint32_t index) {
 }
 
 /* Whether a hit's fragments would come at the carrier too soon, or stop an earlier shot. */
-static bool does_harm(const search *state, const lam_solution *aim) {
+static bool does_harm(const search *state, const lam_gunnery_solution *aim) {
     const lam_forecast *forecast = state->forecast;
     lam_disc fragments[LAM_MAX_FRAGMENTS];
     const uint32_t count = lam_forecast_fragments(
@@ -213,7 +214,7 @@ static bool does_harm(const search *state, const lam_solution *aim) {
 }
 
 /* As near the target's centre as the gun can turn by the time of the shot. */
-static float reachable_angle(const search *state, const lam_solution *aim) {
+static float reachable_angle(const search *state, const lam_gunnery_solution *aim) {
     const lam_gun *gun = state->gun;
     if (gun->turn_rate == 0) {
         return aim->angle;
@@ -229,7 +230,7 @@ static float reachable_angle(const search *state, const lam_solution *aim) {
 static bool rehearse(const search *state, float graze_share, option *tried) {
     const lam_gun *gun = state->gun;
     const lam_forecast *forecast = state->forecast;
-    lam_solution *aim = &tried->solution;
+    lam_gunnery_solution *aim = &tried->solution;
     aim->angle = reachable_angle(state, aim);
     const lam_vec2 direction = lam_vec2_from_angle(aim->angle);
     const lam_vec2 muzzle = lam_vec2_advance(
@@ -261,10 +262,10 @@ static bool rehearse(const search *state, float graze_share, option *tried) {
 }
 
 /* With nothing to shoot yet: the earliest shot at a target that is on its way into range. */
-static lam_solution lie_in_wait(const search *state) {
+static lam_gunnery_solution lie_in_wait(const search *state) {
     const lam_gun *gun = state->gun;
     const lam_forecast *forecast = state->forecast;
-    lam_solution soonest = {0};
+    lam_gunnery_solution soonest = {0};
     for (uint32_t i = 0; i < lam_forecast_disc_count(forecast); i++) {
         const lam_disc *target = &forecast->discs[i];
         /* Where its centre must be for a shot fired then to get there with a little to spare. */
@@ -272,7 +273,7 @@ static lam_solution lie_in_wait(const search *state) {
                                    gun->velocity, range_of(gun) - 2 * target->radius};
         const float wait = lam_forecast_contact(forecast, &in_range, target, PATIENCE);
         const lam_vec2 offset = lam_plane_offset(&forecast->plane, gun->position, target->position);
-        lam_solution aim = {.found = true, .disc = i};
+        lam_gunnery_solution aim = {.found = true, .disc = i};
         if (is_open(target) && wait > 0 && (!soonest.found || wait < soonest.wait) &&
             lead(gun, target, offset, wait, &aim)) {
             soonest = aim;
@@ -293,9 +294,10 @@ static bool is_usable(const lam_gun *gun) {
     return usable;
 }
 
-lam_solution lam_gunnery_solve(const lam_gun *gun, const lam_forecast *forecast, lam_split *split) {
+lam_gunnery_solution lam_gunnery_solve(const lam_gun *gun, const lam_forecast *forecast,
+                                       const lam_split *split) {
     if (!is_usable(gun)) {
-        return (lam_solution){0};
+        return (lam_gunnery_solution){0};
     }
     search state = {
         .gun = gun,
@@ -320,14 +322,15 @@ lam_solution lam_gunnery_solve(const lam_gun *gun, const lam_forecast *forecast,
     if (!chosen) {
         return lie_in_wait(&state);
     }
-    lam_solution solution = chosen->solution;
+    lam_gunnery_solution solution = chosen->solution;
     solution.fire = solution.wait == 0;
     return solution;
 }
 
-lam_solution lam_gunnery_snap(const lam_gun *gun, const lam_forecast *forecast, lam_split *split) {
+lam_gunnery_solution lam_gunnery_snap(const lam_gun *gun, const lam_forecast *forecast,
+                                      const lam_split *split) {
     if (!is_usable(gun) || ready_time(gun, forecast) > 0) {
-        return (lam_solution){0};
+        return (lam_gunnery_solution){0};
     }
     const lam_vec2 direction = lam_vec2_from_angle(gun->heading);
     const lam_disc shot = {lam_vec2_advance(gun->position, direction, gun->radius),
@@ -336,5 +339,5 @@ lam_solution lam_gunnery_snap(const lam_gun *gun, const lam_forecast *forecast, 
     const search state = {.gun = gun, .forecast = forecast, .split = split};
     option tried = {.solution = {true, true, strike.disc, gun->heading}};
     return strike.found && rehearse(&state, SNAP_GRAZE_SHARE, &tried) ? tried.solution
-                                                                      : (lam_solution){0};
+                                                                      : (lam_gunnery_solution){0};
 }

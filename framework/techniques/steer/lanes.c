@@ -71,12 +71,6 @@ static uint32_t present_leg(const lam_steerer *self, const lam_lane *lane,
                                                                 : nearest_leg(self, lane);
 }
 
-lam_vec2 lam_lane_offset(const lam_steerer *self, const lam_lane *lane,
-                         const lam_lane_progress *progress) {
-    return lane->point_count > 0 ? view_leg(self, lane, present_leg(self, lane, progress)).nearest
-                                 : lam_vec2_make(0, 0);
-}
-
 /* Moves on past the legs that are as good as done. From far off, none is. */
 static leg_view advance(const lam_steerer *self, const lam_lane *lane, lam_lane_progress *progress,
                         float leeway) {

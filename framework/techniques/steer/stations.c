@@ -106,13 +106,13 @@ lam_station lam_station_between(const lam_steerer *self, const lam_steer_body *w
     return station;
 }
 
-float lam_orbit_distance(const lam_steerer *self, const lam_steer_body *center, float distance) {
+static float orbit_distance(const lam_steerer *self, const lam_steer_body *center, float distance) {
     return lam_or_default(distance, center->radius + ORBIT_GAP_IN_RADII * lam_steerer_size(self));
 }
 
 lam_vec2 lam_steer_orbit(const lam_steerer *self, const lam_steer_body *center, float distance,
                          bool reverse) {
-    distance = lam_orbit_distance(self, center, distance);
+    distance = orbit_distance(self, center, distance);
     const lam_vec2 offset = offset_to(self, center->position);
     const float length = lam_vec2_length(offset);
     const lam_vec2 inward = length > 0 ? lam_vec2_scale(offset, 1 / length) : lam_vec2_make(-1, 0);

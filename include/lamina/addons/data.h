@@ -153,9 +153,9 @@ LAM_API lam_status lam_data_check_overrides(lam_data *data, lam_error *error);
 
 /* Gives each key that an override can have in an archetype's file and in its parents, with its
  * value as written: every trait, and every constant that is a number. False after a fault. */
-typedef void (*lam_data_number_visitor)(void *user, const char *key, const char *value);
+typedef void lam_data_number_visitor(void *user, const char *key, const char *value);
 LAM_API bool lam_data_list_numbers(lam_draft *draft, const char *path,
-                                   lam_data_number_visitor visitor, void *user);
+                                   lam_data_number_visitor *visitor, void *user);
 
 /* Loads and reloads a document of one of the set's kinds, which has one document at a time. Add
  * those that give constants before the archetypes. */
@@ -235,7 +235,7 @@ typedef struct lam_data_check_def {
     /* If given, the file must be an archetype, and it is described here as it is at `difficulty`.
      */
     lam_writer *description;
-    lam_description style;
+    lam_describe_style style;
 } lam_data_check_def;
 
 typedef struct lam_data_verdict {

@@ -77,7 +77,7 @@ LAM_API bool lam_inspector_may_tick(lam_inspector *inspector);
 LAM_API void lam_inspector_after_tick(lam_inspector *inspector);
 
 LAM_API bool lam_inspector_is_paused(const lam_inspector *inspector);
-LAM_API void lam_inspector_pause(lam_inspector *inspector, bool paused);
+LAM_API void lam_inspector_set_paused(lam_inspector *inspector, bool paused);
 
 /* ---- Drawing. While it is closed they draw nothing, but for a reminder of a pause ---- */
 
@@ -105,7 +105,7 @@ LAM_API bool lam_inspector_wants_to_see(lam_inspector *inspector, lam_vec2 *plac
 /* ---- What it shows ---- */
 
 LAM_API bool lam_inspector_is_open(const lam_inspector *inspector);
-LAM_API void lam_inspector_open(lam_inspector *inspector, bool open);
+LAM_API void lam_inspector_set_open(lam_inspector *inspector, bool open);
 
 /* One that does not exist is ignored. While the chosen one is gone, the player is shown. */
 LAM_API void lam_inspector_choose(lam_inspector *inspector, uint32_t world, lam_agent agent);

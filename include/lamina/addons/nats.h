@@ -56,14 +56,14 @@ typedef enum lam_nats_state {
     LAM_NATS_REFUSED, /* for good: the server came back, and no longer accepts the login */
 } lam_nats_state;
 
-typedef struct lam_nats_status {
+typedef struct lam_nats_info {
     lam_nats_state state;
     uint32_t connections;        /* how many times it has been made; more than 1 after a loss */
     char text[LAM_ERROR_LENGTH]; /* to show: "connected to nats://10.0.0.7:4222" */
-} lam_nats_status;
+} lam_nats_info;
 
 /* From any thread. It never waits for the network. */
-LAM_API lam_nats_status lam_nats_inspect(lam_nats *nats);
+LAM_API lam_nats_info lam_nats_inspect(lam_nats *nats);
 
 /* The URL without its login, which is safe to print. */
 LAM_API const char *lam_nats_address(const lam_nats *nats);

@@ -191,9 +191,9 @@ LAM_API void lam_canvas_sprite(lam_canvas *canvas, lam_vec2 least, lam_vec2 most
 /* ---- Text: one line of UTF-8, always upright. Glyphs are cached, so it may change freely. ---- */
 
 typedef enum lam_typeface {
-    LAM_FACE_REGULAR,
-    LAM_FACE_BOLD,
-    LAM_FACE_MONO,
+    LAM_TYPEFACE_REGULAR,
+    LAM_TYPEFACE_BOLD,
+    LAM_TYPEFACE_MONO,
 } lam_typeface;
 
 typedef enum lam_align {

@@ -1,4 +1,5 @@
-/* What every Lamina header needs: the version, linkage, and a few small macros. */
+/* What every Lamina header needs: the version, linkage, and a few small macros.
+ * docs/conventions.md has the rules that all the headers keep. */
 #ifndef LAMINA_BASE_API_H
 #define LAMINA_BASE_API_H
 

@@ -2,7 +2,7 @@
  *
  * A call that can fail returns a status, or a null pointer or handle. A call on a world leaves the
  * reason in lam_world_error(). Any other takes a `lam_error *` last, which may be NULL and is
- * written only on failure.
+ * written only on failure. docs/conventions.md has the whole account.
  */
 #ifndef LAMINA_BASE_ERROR_H
 #define LAMINA_BASE_ERROR_H

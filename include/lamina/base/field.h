@@ -62,7 +62,7 @@ enum {
 
 /* The table of one plain value: a single field whose name is "". NULL for LAM_STRUCT. */
 LAM_API const lam_table *lam_type_table(lam_type type);
-LAM_API const char *lam_type_name(lam_type type);
+LAM_API const char *lam_type_text(lam_type type);
 
 /* Reads a value of a type from LAM_FLOAT to LAM_DOUBLE. A bool gives 0 or 1. */
 LAM_API double lam_type_number(lam_type type, const void *at);

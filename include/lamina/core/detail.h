@@ -1,15 +1,15 @@
 /* Levels of detail: agents that matter less think less often, more cheaply, or not at all.
  *
  *     const lam_pace slowly[] = {{"behavior", 0.5f}, {"motion", 0.25f, .stand_in = true}};
- *     const lam_level levels[] = {
+ *     const lam_detail_level levels[] = {
  *         {"near", .margin = 4},
  *         {"far", .within = 200, .paces = slowly, .pace_count = LAM_COUNT(slowly)},
  *         {"away", .dormant = true},
  *     };
  *     const lam_detail_def detail = {levels, LAM_COUNT(levels)};  // for an archetype's .detail
  *
- *     lam_world_set_viewpoints(world, &(lam_viewpoint){camera, .size = {40, 24}}, 1);  // each
- * frame
+ *     const lam_viewpoint view = {camera, .size = {40, 24}};
+ *     lam_world_set_viewpoints(world, &view, 1);  // each frame
  *
  * An agent is at the first level whose tests all pass, or else at the last. Levels and viewpoints
  * are state. The fact `detail.level` holds the level's name. docs/detail.md has the whole account.
@@ -21,7 +21,7 @@
 #include <lamina/core/world.h>
 
 enum {
-    LAM_MAX_LEVELS = 8,
+    LAM_MAX_DETAIL_LEVELS = 8,
     LAM_MAX_VIEWPOINTS = 64,
 };
 
@@ -34,7 +34,7 @@ typedef struct lam_pace {
     bool sleep;     /* no updates: its facts and state stay, and its signals lapse */
 } lam_pace;
 
-typedef struct lam_level {
+typedef struct lam_detail_level {
     const char *name;
 
     /* The tests; one that is left at zero passes. The first two must pass for the same viewpoint.
@@ -49,10 +49,10 @@ typedef struct lam_level {
     /* Every layer sleeps, and others neither perceive nor avoid its body, so it costs nothing.
      * Messages and lam_world_query() still find it. */
     bool dormant;
-} lam_level;
+} lam_detail_level;
 
 typedef struct lam_detail_def {
-    const lam_level *levels; /* the fullest first */
+    const lam_detail_level *levels; /* the fullest first */
     uint32_t level_count;
     float slack;  /* how far past `within` or `margin` an agent keeps its level; a tenth of each */
     float linger; /* seconds for which it keeps a level after failing its tests, or waking; 0.5 */

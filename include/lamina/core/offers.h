@@ -19,8 +19,8 @@
 #include <lamina/core/message.h>
 
 enum {
-    LAM_MAX_DIRECTIONS = 8, /* of one offer */
-    LAM_LAST_PLACE = 16,    /* those who are further back in a queue share this place */
+    LAM_MAX_OFFER_DIRECTIONS = 8, /* of one offer */
+    LAM_LAST_PLACE = 16,          /* those who are further back in a queue share this place */
 };
 
 typedef enum lam_direction_kind {
@@ -57,7 +57,7 @@ typedef struct lam_offer {
     uint32_t place;  /* in a queue, from 1 for the next to LAM_LAST_PLACE; or 0 */
     bool granted;    /* the slot is the agent's */
     uint32_t direction_count;
-    lam_direction directions[LAM_MAX_DIRECTIONS];
+    lam_direction directions[LAM_MAX_OFFER_DIRECTIONS];
 } lam_offer;
 
 #define LAM_OFFER_SUFFIX ".offer"

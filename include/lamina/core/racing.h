@@ -18,7 +18,7 @@ typedef struct lam_road lam_road;
 
 /* A rectangle in track coordinates with a grip of its own, such as oil. */
 typedef struct lam_road_patch {
-    lam_racetrack_spot centre;
+    lam_racetrack_spot center;
     float length, width;
     float grip; /* a share, by which the road's is multiplied */
 } lam_road_patch;
@@ -74,7 +74,7 @@ LAM_API float lam_road_verge_grip(const lam_road *road);
 
 /* The share everywhere, times that of each slippery patch which touches a rectangle. It takes no
  * notice of the verge. */
-LAM_API float lam_road_least_grip(const lam_road *road, lam_racetrack_spot centre, float length,
+LAM_API float lam_road_least_grip(const lam_road *road, lam_racetrack_spot center, float length,
                                   float width);
 LAM_API const lam_road_patch *lam_road_patches(const lam_road *road, uint32_t *count);
 

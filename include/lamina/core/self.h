@@ -34,7 +34,7 @@ struct lam_self {
     uint8_t *facts;       /* pass this to an expression */
     uint8_t *state;
     lam_cause cause; /* stamped on what it writes and posts; null at the start of each turn */
-    lam_inbox inbox; /* private */
+    lam_internal_inbox inbox; /* private */
 };
 
 /* Moves to the next agent that is due or has mail. False at the end of the range. */
@@ -89,16 +89,16 @@ LAM_API void lam_self_write_goal(lam_self *self, lam_source source, const struct
 /* A layer may put off the end of some turns, to work on them together. Their `body`, `facts` and
  * `state` stay where they are until its update returns, and the agents still change only their own.
  */
-typedef struct lam_turn_mark {
+typedef struct lam_late_mark {
     uint32_t id;
-} lam_turn_mark;
+} lam_late_mark;
 
 /* The current one. */
-LAM_API lam_turn_mark lam_self_mark(const lam_self *self);
+LAM_API lam_late_mark lam_self_mark(const lam_self *self);
 
 /* A write of one float or two, for a turn that this update has taken. */
 typedef struct lam_late_write {
-    lam_turn_mark turn;
+    lam_late_mark turn;
     int32_t priority;
     lam_vec2 value; /* one float lies in `x` */
 } lam_late_write;
@@ -136,7 +136,7 @@ LAM_API bool lam_self_read_tied(lam_self *self, lam_signal signal, lam_tie *tie)
 /* How one of the agent's sources stands now. */
 LAM_API lam_standing lam_self_standing(const lam_self *self, lam_source source);
 
-/* Whether that is LAM_INHIBITED, without a look at its rivals. */
+/* Whether that is LAM_STANDING_INHIBITED, without a look at its rivals. */
 LAM_API bool lam_self_is_inhibited(const lam_self *self, lam_source source);
 
 /* ---- Messages ---- */
@@ -144,7 +144,7 @@ LAM_API bool lam_self_is_inhibited(const lam_self *self, lam_source source);
 /* Takes the next message from this layer's inbox, oldest first. What is left unread is gone when
  * the update ends. */
 static inline bool lam_self_receive(lam_self *self, lam_message *message) {
-    return lam_inbox_take(&self->inbox, self->agent, message);
+    return lam_internal_inbox_take(&self->inbox, self->agent, message);
 }
 
 LAM_API lam_ticket lam_self_post(lam_self *self, const lam_post *post);

@@ -60,10 +60,10 @@ LAM_API lam_winner lam_signal_read(const lam_world *world, lam_agent agent, lam_
                                    void *value, size_t size);
 
 typedef enum lam_standing {
-    LAM_SILENT,
-    LAM_WINNING, /* in a blend, every live source is */
-    LAM_SUPPRESSED,
-    LAM_INHIBITED, /* whether or not it has written */
+    LAM_STANDING_SILENT,
+    LAM_STANDING_WINNING, /* in a blend, every live source is */
+    LAM_STANDING_SUPPRESSED,
+    LAM_STANDING_INHIBITED, /* whether or not it has written */
 } lam_standing;
 
 typedef struct lam_source_info {

@@ -140,17 +140,17 @@ typedef struct lam_act {
 /* Takes the oldest act. Acts wait until they are taken, so none is lost or repeated. */
 LAM_API bool lam_world_next_act(lam_world *world, lam_act *act);
 
-typedef enum lam_outcome {
-    LAM_DELIVERED,
-    LAM_UNHEARD, /* nobody in its audience subscribes, or its addressee is gone */
-    LAM_CANCELLED,
-    LAM_MERGED,
-    LAM_DROPPED, /* a queue was full */
-} lam_outcome;
+typedef enum lam_receipt_outcome {
+    LAM_RECEIPT_DELIVERED,
+    LAM_RECEIPT_UNHEARD, /* nobody in its audience subscribes, or its addressee is gone */
+    LAM_RECEIPT_CANCELLED,
+    LAM_RECEIPT_MERGED,
+    LAM_RECEIPT_DROPPED, /* a queue was full */
+} lam_receipt_outcome;
 
 typedef struct lam_receipt {
     uint64_t ticket;     /* the id of the message's */
-    uint32_t outcome;    /* a lam_outcome */
+    uint32_t outcome;    /* a lam_receipt_outcome */
     uint32_t recipients; /* agents; for a message to the game, 1 */
 } lam_receipt;
 

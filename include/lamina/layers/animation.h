@@ -3,12 +3,12 @@
  *
  *     const lam_clip_def clips[] = {
  *         {"idle"}, {"burn", .frame_count = 4}, {"blast", .frame_count = 6, .once = true}};
- *     const lam_row_def rows[] = {
+ *     const lam_animation_row_def rows[] = {
  *         {"blast", .gesture = "explode", .finish = true},
  *         {"burn", .throttle = {.above = 0.1f}},
  *         {"idle"},
  *     };
- *     const lam_channel_def channels[] = {
+ *     const lam_animation_channel_def channels[] = {
  *         {"engine", rows, LAM_COUNT(rows)},
  *         {"gun", .turn_rate = 3},
  *     };
@@ -43,7 +43,7 @@ enum {
 typedef struct lam_animation_def {
     const lam_clip_def *clips;
     uint32_t clip_count;
-    const lam_channel_def *channels;
+    const lam_animation_channel_def *channels;
     uint32_t channel_count;
     float interval; /* seconds between updates; every tick */
 

@@ -31,8 +31,8 @@
 #include <lamina/layers/behavior/steering.h>
 
 enum {
-    LAM_MAX_ENTRIES = 255, /* in a stack */
-    LAM_MAX_STEPS = 255,   /* in a sequence */
+    LAM_MAX_BEHAVIOR_ENTRIES = 255, /* in a stack */
+    LAM_MAX_BEHAVIOR_STEPS = 255,   /* in a sequence */
 };
 
 /* One action of a sequence. The fields are as in lam_entry_def. */

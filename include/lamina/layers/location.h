@@ -6,7 +6,7 @@
  *
  *     const lam_question questions[] = {
  *         {"peril", "danger", .ahead = 0.5f},
- *         {"refuge", "danger", LAM_ASK_LEAST, .range = 300, .neighbourhood = 50},
+ *         {"refuge", "danger", LAM_ASK_LEAST, .range = 300, .neighborhood = 50},
  *     };
  *     const lam_location_def places = {.questions = questions, .question_count = 2};
  *     ... .layers = {lam_location_use(&places), ...}
@@ -30,7 +30,7 @@
  * taken away exactly when the agent is removed or the layer stops for it. One for each map. */
 typedef struct lam_presence {
     const char *map;
-    lam_mark mark;
+    lam_stamp_shape mark;
 } lam_presence;
 
 typedef enum lam_ask {
@@ -64,7 +64,7 @@ typedef struct lam_question {
     /* For the least and the greatest. */
     float range;         /* 8 cells */
     float distance_cost; /* the value that counts against a cell at full range */
-    float neighbourhood; /* judges a cell by the mean of those this near it, to find open space */
+    float neighborhood;  /* judges a cell by the mean of those this near it, to find open space */
     float loyalty;       /* keeps the last answer until another is better by more than this value */
     bool in_sight;       /* only cells with no wall between them and the agent */
     bool has_limit;      /* nothing is known if the best cell's value is worse than `limit` */
@@ -99,7 +99,7 @@ typedef struct lam_location_def {
     /* These make each agent a smart object, with the uint32_t fact `users`. */
     const lam_offer_def *offers;
     uint32_t offer_count;
-    const lam_slot_def *slots; /* one, anywhere against its body */
+    const lam_object_slot_def *slots; /* one, anywhere against its body */
     uint32_t slot_count;
 
     const lam_trigger_def *triggers;

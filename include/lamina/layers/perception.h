@@ -5,7 +5,8 @@
  *         {.name = "intruder", .tags = "player", .range = 12, .angle = 1.9f, .remember = 8},
  *         {.name = "noise", .sense = LAM_SENSE_HEARING, .threshold = 0.2f},
  *     };
- *     const lam_value_def values[] = {{.name = "danger", .expression = "intruder.count / 4"}};
+ *     const lam_perception_value_def values[] = {
+ *         {.name = "danger", .expression = "intruder.count / 4"}};
  *     const lam_perception_def senses = {
  *         .percepts = percepts, .percept_count = LAM_COUNT(percepts),
  *         .values = values, .value_count = LAM_COUNT(values), .interval = 0.1f};
@@ -28,9 +29,9 @@
 #include <lamina/techniques/learn/inference.h>
 
 enum {
-    LAM_MAX_PERCEPTS = 32,  /* in an archetype */
-    LAM_MAX_VALUES = 64,    /* likewise */
-    LAM_MAX_MEMORIES = 4096 /* in a percept */
+    LAM_MAX_PERCEPTS = 32,          /* in an archetype */
+    LAM_MAX_PERCEPTION_VALUES = 64, /* likewise */
+    LAM_MAX_MEMORIES = 4096         /* in a percept */
 };
 
 /* Whose bodies a percept attends to. Team 0 is nobody's ally or enemy. */
@@ -131,7 +132,7 @@ typedef struct lam_percept_def {
 
 /* A fact that is worked out once, for any layer to read. On a group's archetype it is worked out
  * once for the whole team, who read it as `group.<name>`. Values follow the percepts, in order. */
-typedef struct lam_value_def {
+typedef struct lam_perception_value_def {
     const char *name;
     const char *expression;  /* gives a float */
     const char *computation; /* or the name of a registered lam_computation */
@@ -144,7 +145,7 @@ typedef struct lam_value_def {
     float hysteresis;
 
     const void *settings; /* the computation's own */
-} lam_value_def;
+} lam_perception_value_def;
 
 /* A neural network, whose outputs are facts. Networks follow the values, in order, in each of the
  * layer's updates, and run for many agents at once. */
@@ -156,10 +157,10 @@ typedef struct lam_perception_network_def {
 typedef struct lam_perception_def {
     const lam_percept_def *percepts;
     uint32_t percept_count;
-    const lam_value_def *values;
+    const lam_perception_value_def *values;
     uint32_t value_count;
     float interval; /* seconds between the layer's updates; every tick */
-    const lam_perception_network_def *networks; /* at most LAM_MAX_VALUES */
+    const lam_perception_network_def *networks; /* at most LAM_MAX_PERCEPTION_VALUES */
     uint32_t network_count;
 } lam_perception_def;
 

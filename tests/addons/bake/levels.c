@@ -52,7 +52,7 @@ static void check_cover(const lam_mesh *mesh, lam_pathfinder *finder, lam_random
         const lam_vec2 to = level_pick(&made, dice);
         lam_hit hit = {0};
         const bool struck = walls->cast(walls->user, point, to, &hit);
-        lam_face face = {0};
+        lam_wall_face face = {0};
         if (clearance > 4 * made.rounding && open) {
             const lam_vec2 end = lam_vec2_advance(point, lam_vec2_subtract(to, point), hit.share);
             CHECK_INT(struck, level_clearance(&made, point, to) == 0);

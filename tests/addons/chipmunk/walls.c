@@ -161,7 +161,7 @@ static void faces_and_sweeps_agree_with_chipmunks_own_distances(void) {
             const lam_vec2 point = pick_place(&dice);
             const float range = lam_random_range(&dice, 0.5f, 20), slack = range / 100 + 1e-4f;
             const float expected = distance_to(shape, point);
-            lam_face face;
+            lam_wall_face face;
             if (lam_walls_near(&walls, NULL, point, range, &face, 1) > 0) {
                 CHECK_NEAR(face.distance, expected, slack);
                 found++;

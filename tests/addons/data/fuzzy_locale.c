@@ -12,7 +12,7 @@ static void engines_are_read_and_explained_with_points(void) {
                                     "OutputVariable: y\ndefuzzifier: WeightedSum\n"
                                     "term: t Function max(1,5) * 1.5\n"
                                     "RuleBlock:\nrule: if a is t then y is t with 0.25"};
-    lam_fuzzy_engine *engine = lam_fll_load(&file, NULL, NULL);
+    lam_fuzzy_engine *engine = lam_fuzzy_engine_from_fll(&file, NULL, NULL);
     REQUIRE(engine);
     const double input = 1.5;
     double output = 0;
@@ -25,10 +25,11 @@ static void engines_are_read_and_explained_with_points(void) {
     lam_fuzzy_engine_destroy(engine);
 
     lam_error error = {0};
-    CHECK(!lam_fll_load(&(lam_file){"f.fll", "InputVariable: a\nrange: 0 2,5"}, NULL, &error));
+    CHECK(!lam_fuzzy_engine_from_fll(&(lam_file){"f.fll", "InputVariable: a\nrange: 0 2,5"}, NULL,
+                                     &error));
     CHECK_CONTAINS(error.message, "f.fll:2:10: '2,5' has a decimal comma");
     const char *backward = "InputVariable: a\nOutputVariable: y\nrange: 2.5 0.5\nterm: t Ramp 0 1";
-    CHECK(!lam_fll_load(&(lam_file){"f.fll", backward}, NULL, &error));
+    CHECK(!lam_fuzzy_engine_from_fll(&(lam_file){"f.fll", backward}, NULL, &error));
     CHECK_CONTAINS(error.message, "from 2.5 to 0.5");
 }
 

@@ -295,6 +295,26 @@ static void the_numbers_of_a_file_and_its_parents_are_listed(void) {
     lam_draft_release(&draft);
 }
 
+/* A format of the game's own: YAML after the first character. */
+static const lam_value *parse_marked(void *user, lam_draft *draft, const lam_file *file) {
+    ++*(uint32_t *)user;
+    return lam_data_parse(draft, &(lam_file){"a.yaml", file->text + 1});
+}
+
+static void a_registered_format_reads_the_files_of_its_extension(void) {
+    lam_world *world = standard_world(NULL);
+    uint32_t calls = 0;
+    CHECK_INT(lam_data_format_register(world, &(lam_data_format){".mob", parse_marked, &calls}),
+              LAM_INVALID);
+    CHECK_INT(lam_data_format_register(world, &(lam_data_format){"mob", parse_marked, &calls}),
+              LAM_OK);
+    const lam_archetype orc =
+        lam_data_read_archetype(world, &(lam_file){"a.mob", "]name: orc"}, NULL);
+    CHECK_TEXT(lam_archetype_name(world, orc), "orc");
+    CHECK_INT(calls, 1);
+    lam_world_destroy(world);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(maps_merge_and_all_else_is_replaced),
@@ -312,6 +332,7 @@ int main(void) {
         TEST(random_traits_equal_the_last_that_applies),
         TEST(an_override_acts_as_an_edit_to_the_file_that_it_names),
         TEST(the_numbers_of_a_file_and_its_parents_are_listed),
+        TEST(a_registered_format_reads_the_files_of_its_extension),
     };
     return test_run(cases, LAM_COUNT(cases));
 }

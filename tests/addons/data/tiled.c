@@ -145,12 +145,12 @@ static void check_shapes(const lam_tiled_map *map, lam_draft *draft) {
     CHECK(feet.x == -10 && feet.y == 50);
 
     uint32_t ids = 0;
-    for (const lam_tiled_object *each = NULL; lam_tiled_next(map, "trigger", &each);) {
+    for (const lam_tiled_object *each = NULL; lam_tiled_next_object(map, "trigger", &each);) {
         ids = ids * 10 + each->id;
         CHECK(lam_tiled_object_with_id(map, each->id) == each);
     }
     CHECK_INT(ids, 93);
-    CHECK(!lam_tiled_object_with_id(map, 2) && !lam_tiled_next(NULL, NULL, NULL));
+    CHECK(!lam_tiled_object_with_id(map, 2) && !lam_tiled_next_object(NULL, NULL, NULL));
 }
 
 static void objects_lie_where_the_editor_shows_them(void) {
@@ -307,12 +307,12 @@ static void files_that_would_never_end_are_refused(void) {
 
 static void tileds_files_are_told_from_others(void) {
     lam_draft draft = {0};
-    CHECK(lam_tiled_recognise(&draft, &(lam_file){"A.TMX", ""}));
-    CHECK(lam_tiled_recognise(&draft, &(lam_file){"a.json", "{\"a\": [1], \"tilewidth\" : 1, "}));
-    CHECK(lam_tiled_recognise(&draft, &(lam_file){"a.json", "{\"type\": \"template\"}"}));
-    CHECK(lam_tiled_recognise(&draft, &(lam_file){"a", "\n<map/>"}));
-    CHECK(!lam_tiled_recognise(&draft, &(lam_file){"a.json", "{\"traits\": {\"tilewidth\": 1}}"}));
-    CHECK(!lam_tiled_recognise(&draft, &(lam_file){"a.txt", "<>--\n[]XX\n"}));
+    CHECK(lam_tiled_recognize(&draft, &(lam_file){"A.TMX", ""}));
+    CHECK(lam_tiled_recognize(&draft, &(lam_file){"a.json", "{\"a\": [1], \"tilewidth\" : 1, "}));
+    CHECK(lam_tiled_recognize(&draft, &(lam_file){"a.json", "{\"type\": \"template\"}"}));
+    CHECK(lam_tiled_recognize(&draft, &(lam_file){"a", "\n<map/>"}));
+    CHECK(!lam_tiled_recognize(&draft, &(lam_file){"a.json", "{\"traits\": {\"tilewidth\": 1}}"}));
+    CHECK(!lam_tiled_recognize(&draft, &(lam_file){"a.txt", "<>--\n[]XX\n"}));
     CHECK(!lam_tiled_check(&draft, &(lam_file){"a.world", "{}"}));
     CHECK_CONTAINS(draft.faults[0].message, "a Tiled world is not supported");
     lam_draft_release(&draft);

@@ -96,7 +96,7 @@ void studio_set_health(studio *set, float health) {
 const char *studio_winner(const studio *set, lam_signal signal) {
     lam_source_info info;
     for (uint32_t i = 0; lam_signal_inspect(set->world, set->agent, signal, i, &info); i++) {
-        if (info.standing == LAM_WINNING) {
+        if (info.standing == LAM_STANDING_WINNING) {
             return info.name;
         }
     }

@@ -311,7 +311,7 @@ static void a_listener_needs_no_greeting_and_a_muted_end_only_beats(void) {
     end_open(&game, &game_def, NULL);
     end_open(&far, &listener, NULL);
     for (int muted = 0; muted <= 1; muted++) {
-        lam_bridge_mute(game.bridge, muted);
+        lam_bridge_set_muted(game.bridge, muted);
         ping(&game);
         run_alone(&game, 60);
         carry(&game, &far, NULL);

@@ -123,7 +123,7 @@ uint64_t end_dropped(end *self, lam_bridge_drop kind) {
 }
 
 uint64_t end_all_dropped(end *self) {
-    const lam_bridge_status status = lam_bridge_inspect(self->bridge);
+    const lam_bridge_info status = lam_bridge_inspect(self->bridge);
     uint64_t sum = 0;
     for (size_t i = 0; i < LAM_DROP_KINDS; i++) {
         sum += status.dropped[i];

@@ -168,7 +168,7 @@ static void a_camera_clips_to_its_size_and_port(void) {
 
 static void text_is_aligned_and_read_as_utf8(void) {
     lam_canvas *canvas = make_canvas();
-    lam_text_style style = {white, 20, LAM_FACE_MONO, LAM_ALIGN_RIGHT};
+    lam_text_style style = {white, 20, LAM_TYPEFACE_MONO, LAM_ALIGN_RIGHT};
     const float letter = lam_canvas_text_width(canvas, &style, "x");
     CHECK_NEAR(letter, 12, 0.5);
     CHECK_NEAR(lam_canvas_text(canvas, lam_vec2_make(48, 36), &style, "é→%d", 7), 3 * letter, 0);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 peer_network *peer_copy(const lam_neural *network, bool stepwise) {
-    const lam_neural_def *shape = lam_neural_shape(network);
+    const lam_neural_def *shape = lam_neural_definition(network);
     unsigned widths[LAM_NEURAL_MAX_HIDDEN + 2] = {shape->input_count};
     unsigned count = 1;
     for (; count <= LAM_NEURAL_MAX_HIDDEN && shape->hidden[count - 1]; count++) {

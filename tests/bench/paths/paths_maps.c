@@ -26,7 +26,7 @@ static bool copy_tiles(bench_map *map, lam_error *error) {
     }
     for (int32_t i = 0; i < area; i++) {
         const lam_cell cell = {i % cells->columns, i / cells->columns};
-        map->tiles[i] = lam_terrain_cost(map->terrain, cell) == LAM_BLOCKED;
+        map->tiles[i] = lam_terrain_cost(map->terrain, cell) == LAM_TERRAIN_BLOCKED;
     }
     return true;
 }
@@ -207,7 +207,7 @@ static bool read_map(bench_map *map, const char *folder, const char *name, lam_e
     lam_format(map->name, sizeof map->name, "%.*s", (int)(strlen(name) - strlen(".map")), name);
     lam_format(path, sizeof path, "%s/%s", folder, name);
     char *text = read_text(path, error);
-    map->terrain = text ? lam_moving_ai_load_map(&(lam_file){path, text}, NULL, error) : NULL;
+    map->terrain = text ? lam_terrain_from_moving_ai(&(lam_file){path, text}, NULL, error) : NULL;
     free(text);
     lam_format(path, sizeof path, "%s/%s.scen", folder, name);
     text = map->terrain ? read_text(path, error) : NULL;

@@ -49,12 +49,12 @@ static const game_circuit *lay_out(race *played) {
     if (!circuit || (!def->reversed && def->width == 1)) {
         return circuit;
     }
-    lam_racetrack_def track = lam_racetrack_points(circuit->track);
+    lam_racetrack_def track = lam_racetrack_definition(circuit->track);
     lam_racetrack_point *points = calloc(track.point_count, sizeof *points);
     for (uint32_t i = 0; points && i < track.point_count; i++) {
         const lam_racetrack_point point =
             track.points[def->reversed ? track.point_count - 1 - i : i];
-        points[i] = (lam_racetrack_point){point.centre,
+        points[i] = (lam_racetrack_point){point.center,
                                           def->width * (def->reversed ? point.left : point.right),
                                           def->width * (def->reversed ? point.right : point.left)};
     }
@@ -186,7 +186,7 @@ static void watch_car(race *played, uint32_t index, race_result *result) {
     const double share = (double)MOMENT_TICKS / MODEL_TICK_RATE;
     if (now.clock > START_SECONDS && !pitting && !off) {
         result->crawling += now.traffic.self.speed < now.traffic.self.line_speed / 2 ? share : 0;
-        const lam_race_neighbour *ahead = &now.traffic.ahead;
+        const lam_race_neighbor *ahead = &now.traffic.ahead;
         result->held += ahead->known && !ahead->mate && ahead->seconds < 1 ? share : 0;
     }
 }

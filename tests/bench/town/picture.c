@@ -90,7 +90,7 @@ static void draw_people(const town *place, lam_canvas *canvas, lam_vec2 least, l
 
 static void draw_panel(const exhibit *shown, lam_canvas *canvas) {
     const lam_vec2 screen = lam_canvas_use_screen(canvas);
-    const lam_text_style large = {bright, 20, LAM_FACE_BOLD};
+    const lam_text_style large = {bright, 20, LAM_TYPEFACE_BOLD};
     const lam_text_style small = {dim};
     const float left = slider_start.x;
     lam_canvas_fill_rectangle(canvas, (lam_vec2){10, 10}, (lam_vec2){350, 180}, 8, panel);

@@ -57,7 +57,7 @@ static lam_vec2 anywhere(bench_city *city) {
 
 static float cost_of(void *user, lam_cell cell) {
     (void)user;
-    return cell.column % BLOCK < STREET || cell.row % BLOCK < STREET ? 1 : LAM_BLOCKED;
+    return cell.column % BLOCK < STREET || cell.row % BLOCK < STREET ? 1 : LAM_TERRAIN_BLOCKED;
 }
 
 /* One street in twenty has a door, and one crossing in two hundred a teleporter. */

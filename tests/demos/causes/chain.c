@@ -11,7 +11,7 @@ static bool find_winner(const lam_world *world, lam_agent agent, lam_signal sign
                         lam_source_info *source) {
     for (uint32_t i = 0; signal.id != 0 && lam_signal_inspect(world, agent, signal, i, source);
          i++) {
-        if (source->standing == LAM_WINNING) {
+        if (source->standing == LAM_STANDING_WINNING) {
             return true;
         }
     }

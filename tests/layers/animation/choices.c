@@ -6,7 +6,7 @@
 static const float TICK = 1.0f / 64;
 static const lam_clip_def letters[] = {{"a"}, {"b"}, {"c"}, {"d"}, {"idle"}};
 
-static void open_rows(animation_stage *stage, const lam_row_def *rows, uint32_t count) {
+static void open_rows(animation_stage *stage, const lam_animation_row_def *rows, uint32_t count) {
     stage_open_table(stage, letters, LAM_COUNT(letters), rows, count);
 }
 
@@ -32,13 +32,13 @@ static char quarter_of(double angle) {
 
 static void four_arcs_share_out_every_direction_course_and_heading(void) {
     for (uint32_t kind = 0; kind < 3; kind++) {
-        lam_row_def rows[5] = {{"a"}, {"b"}, {"c"}, {"d"}, {"idle"}};
+        lam_animation_row_def rows[5] = {{"a"}, {"b"}, {"c"}, {"d"}, {"idle"}};
         for (uint32_t i = 0; i < 4; i++) {
-            lam_arc *arcs[] = {&rows[i].direction, &rows[i].course, &rows[i].heading};
-            *arcs[kind] = (lam_arc){(float)i * LAM_PI / 2, i == 0 ? LAM_PI / 4 : 0};
+            lam_animation_arc *arcs[] = {&rows[i].direction, &rows[i].course, &rows[i].heading};
+            *arcs[kind] = (lam_animation_arc){(float)i * LAM_PI / 2, i == 0 ? LAM_PI / 4 : 0};
         }
-        const lam_channel_def body = {"body", rows, 5, .margin = LAM_ABOVE_ZERO,
-                                      .linger = LAM_ABOVE_ZERO};
+        const lam_animation_channel_def body = {"body", rows, 5, .margin = LAM_ABOVE_ZERO,
+                                                .linger = LAM_ABOVE_ZERO};
         animation_stage stage = {0};
         stage_open(&stage, &(lam_animation_def){letters, LAM_COUNT(letters), &body, 1});
         lam_random dice = lam_random_make(1, kind);
@@ -60,7 +60,7 @@ static void four_arcs_share_out_every_direction_course_and_heading(void) {
 }
 
 static void a_playing_arc_is_wider_by_the_margin(void) {
-    const lam_row_def rows[] = {{"a", .direction = {0, 1}}, {"idle"}};
+    const lam_animation_row_def rows[] = {{"a", .direction = {0, 1}}, {"idle"}};
     animation_stage stage = {0};
     open_rows(&stage, rows, 2);
     const float courses[] = {1.05f, 0.9f, 1.05f, 1.15f};
@@ -72,7 +72,8 @@ static void a_playing_arc_is_wider_by_the_margin(void) {
 }
 
 static void skill_chooses_the_row(void) {
-    const lam_row_def rows[] = {{"a", .skill = {0.7f}}, {"b", .skill = {0, 0.3f}}, {"idle"}};
+    const lam_animation_row_def rows[] = {
+        {"a", .skill = {0.7f}}, {"b", .skill = {0, 0.3f}}, {"idle"}};
     animation_stage stage = {0};
     open_rows(&stage, rows, 3);
     CHECK_INT(letter_after(&stage, 1), 'a');
@@ -93,9 +94,9 @@ static void a_chance_is_drawn_once_for_each_occasion_however_long(void) {
     const uint32_t trials = 1500;
     for (uint32_t by_take = 0; by_take < 2; by_take++) {
         const char *gesture = by_take ? "go" : NULL;
-        const lam_row_def rows[] = {{"a", gesture, "health > 0", .chance = 0.25f},
-                                    {"b", gesture, "health > 0", .chance = 0.5f},
-                                    {"idle"}};
+        const lam_animation_row_def rows[] = {{"a", gesture, "health > 0", .chance = 0.25f},
+                                              {"b", gesture, "health > 0", .chance = 0.5f},
+                                              {"idle"}};
         animation_stage stage = {0};
         open_rows(&stage, rows, 3);
         uint32_t counts[128] = {0};
@@ -115,7 +116,7 @@ static void a_chance_is_drawn_once_for_each_occasion_however_long(void) {
 }
 
 /* The clips of so many takes, as letters. */
-static void draw_many(lam_row_def row, char *drawn, uint32_t count) {
+static void draw_many(lam_animation_row_def row, char *drawn, uint32_t count) {
     animation_stage stage = {0};
     row.gesture = "go";
     open_rows(&stage, &row, 1);
@@ -130,11 +131,12 @@ static void lots_fall_by_weight_among_all_but_the_last_drawn(void) {
     enum {
         DRAWS = 6000
     };
-    const lam_choice_def choices[] = {{"a", 4}, {"b", 2}, {"c"}, {"d", .when = "health > 0"}};
+    const lam_animation_choice_def choices[] = {
+        {"a", 4}, {"b", 2}, {"c"}, {"d", .when = "health > 0"}};
     const double weights[] = {4, 2, 1, 0};
     static char drawn[DRAWS];
     for (uint32_t repeats = 0; repeats < 2; repeats++) {
-        draw_many((lam_row_def){.choices = choices, 4, .repeats = repeats}, drawn, DRAWS);
+        draw_many((lam_animation_row_def){.choices = choices, 4, .repeats = repeats}, drawn, DRAWS);
         uint32_t pairs[4][4] = {{0}}, totals[4] = {0};
         for (uint32_t i = 1; i < DRAWS; i++) {
             REQUIRE(drawn[i] >= 'a' && drawn[i] <= 'd');
@@ -152,23 +154,23 @@ static void lots_fall_by_weight_among_all_but_the_last_drawn(void) {
 }
 
 static void no_clip_comes_again_within_avoid_draws_while_another_is_left(void) {
-    const lam_choice_def choices[] = {{"a", 50}, {"b"}, {"c"}, {"d"}};
+    const lam_animation_choice_def choices[] = {{"a", 50}, {"b"}, {"c"}, {"d"}};
     char drawn[300];
     for (uint32_t avoid = 1; avoid < 6; avoid++) {
-        draw_many((lam_row_def){.choices = choices, 4, avoid}, drawn, sizeof drawn);
+        draw_many((lam_animation_row_def){.choices = choices, 4, avoid}, drawn, sizeof drawn);
         const uint32_t gap = avoid < 3 ? avoid : 3;
         for (uint32_t i = gap; i < sizeof drawn; i++) {
             CHECK(memchr(drawn + i - gap, drawn[i], gap) == NULL);
         }
     }
-    const lam_choice_def one_left[] = {{"a", .when = "health > 0"}, {"b"}};
-    draw_many((lam_row_def){.choices = one_left, 2}, drawn, 4);
+    const lam_animation_choice_def one_left[] = {{"a", .when = "health > 0"}, {"b"}};
+    draw_many((lam_animation_row_def){.choices = one_left, 2}, drawn, 4);
     CHECK(memcmp(drawn, "bbbb", 4) == 0);
 }
 
 static void a_row_with_no_clip_to_draw_gives_way(void) {
-    const lam_choice_def choice = {"a", .when = "health > 0"};
-    const lam_row_def rows[] = {{.choices = &choice, 1}, {"idle"}};
+    const lam_animation_choice_def choice = {"a", .when = "health > 0"};
+    const lam_animation_row_def rows[] = {{.choices = &choice, 1}, {"idle"}};
     animation_stage stage = {0};
     open_rows(&stage, rows, 2);
     CHECK_INT(letter_after(&stage, 1), 'i');
@@ -178,8 +180,9 @@ static void a_row_with_no_clip_to_draw_gives_way(void) {
 }
 
 static void the_wait_for_a_fidget_follows_the_time_scale(void) {
-    const lam_row_def row = {"idle", .fidgets = &(lam_choice_def){"a"}, 1, 1, 0.01f};
-    const lam_channel_def body = {"body", &row, 1};
+    const lam_animation_row_def row = {"idle", .fidgets = &(lam_animation_choice_def){"a"}, 1, 1,
+                                       0.01f};
+    const lam_animation_channel_def body = {"body", &row, 1};
     animation_stage stage = {0};
     stage_open(&stage,
                &(lam_animation_def){letters, LAM_COUNT(letters), &body, 1, .time_scale = "0.5"});
@@ -189,9 +192,9 @@ static void the_wait_for_a_fidget_follows_the_time_scale(void) {
 }
 
 static void fidgets_come_after_a_wait_without_repeats_and_yield_at_once(void) {
-    const lam_choice_def fidgets[] = {{"a"}, {"b"}, {"c"}};
-    const lam_row_def rows[] = {{"d", .when = "health > 0"},
-                                {"idle", .fidgets = fidgets, 3, 1, 0.5f}};
+    const lam_animation_choice_def fidgets[] = {{"a"}, {"b"}, {"c"}};
+    const lam_animation_row_def rows[] = {{"d", .when = "health > 0"},
+                                          {"idle", .fidgets = fidgets, 3, 1, 0.5f}};
     animation_stage stage = {0};
     open_rows(&stage, rows, 2);
     char last = 0;
@@ -226,23 +229,24 @@ static void fidgets_come_after_a_wait_without_repeats_and_yield_at_once(void) {
 /* ---- Fit. The fact `health` counts down to the moment ---- */
 
 typedef struct catcher {
-    lam_mark_def contacts[3];
+    lam_clip_mark_def contacts[3];
     lam_clip_def clips[4];
-    lam_row_def rows[2];
+    lam_animation_row_def rows[2];
 } catcher;
 
 /* Each clip is its lead and as long again. */
 static void open_catcher(animation_stage *stage, catcher *parts, const float leads[3],
                          float stretch, const char *time_scale) {
-    static const lam_choice_def choices[] = {{"a"}, {"b"}, {"c"}};
+    static const lam_animation_choice_def choices[] = {{"a"}, {"b"}, {"c"}};
     *parts = (catcher){.clips[3] = {"idle"}, .rows[1] = {"idle"}};
     for (uint32_t i = 0; i < 3; i++) {
-        parts->contacts[i] = (lam_mark_def){"contact", 1};
+        parts->contacts[i] = (lam_clip_mark_def){"contact", 1};
         parts->clips[i] =
             (lam_clip_def){choices[i].clip, 2, leads[i], true, .marks = &parts->contacts[i], 1};
     }
-    parts->rows[0] = (lam_row_def){.choices = choices, 3, .fit = "health", .stretch = stretch};
-    const lam_channel_def body = {"body", parts->rows, 2};
+    parts->rows[0] =
+        (lam_animation_row_def){.choices = choices, 3, .fit = "health", .stretch = stretch};
+    const lam_animation_channel_def body = {"body", parts->rows, 2};
     stage_open(stage, &(lam_animation_def){parts->clips, 4, &body, 1, .time_scale = time_scale});
     stage_health(stage, -1);
 }

@@ -3,10 +3,10 @@
 
 #include <lamina/core/describe.h>
 
-static const lam_mark_def step = {"step", 1};
+static const lam_clip_mark_def step = {"step", 1};
 static const lam_clip_def walk = {"walk", 2, .marks = &step, .mark_count = 1};
-static const lam_row_def walking = {"walk", "go", "health < 1"};
-static const lam_channel_def legs = {"legs", &walking, 1, .turn_rate = 1};
+static const lam_animation_row_def walking = {"walk", "go", "health < 1"};
+static const lam_animation_channel_def legs = {"legs", &walking, 1, .turn_rate = 1};
 static const lam_animation_def good = {&walk, 1, &legs, 1};
 
 static void check_refused(lam_animation_def def, const char *fault) {
@@ -22,12 +22,12 @@ static void check_clip(lam_clip_def clip, const char *fault) {
     check_refused((lam_animation_def){&clip, 1, &legs, 1}, fault);
 }
 
-static void check_channel(lam_channel_def channel, const char *fault) {
+static void check_channel(lam_animation_channel_def channel, const char *fault) {
     check_refused((lam_animation_def){&walk, 1, &channel, 1}, fault);
 }
 
-static void check_row(lam_row_def row, const char *fault) {
-    check_channel((lam_channel_def){"legs", &row, 1}, fault);
+static void check_row(lam_animation_row_def row, const char *fault) {
+    check_channel((lam_animation_channel_def){"legs", &row, 1}, fault);
 }
 
 static void a_bad_clip_is_named(void) {
@@ -37,62 +37,73 @@ static void a_bad_clip_is_named(void) {
     check_clip((lam_clip_def){"walk", .durations = (float[]){1, 2}}, "frame_count is 0");
     check_clip((lam_clip_def){"walk", LAM_MAX_CLIP_FRAMES + 1}, "too many");
     check_clip((lam_clip_def){"walk", .marks = &step, .mark_count = 1}, "'step' is on frame 1");
-    check_clip((lam_clip_def){"walk", .marks = &(lam_mark_def){0}, .mark_count = 1}, "mark 0");
+    check_clip((lam_clip_def){"walk", .marks = &(lam_clip_mark_def){0}, .mark_count = 1}, "mark 0");
     check_clip((lam_clip_def){"walk", .mark_count = 1}, "mark_count is 1, but its list is NULL");
     check_refused((lam_animation_def){(lam_clip_def[]){walk, walk}, 2}, "two of that name");
 }
 
 static void a_bad_channel_is_named(void) {
-    check_channel((lam_channel_def){0}, "channel 0 needs a name");
-    check_channel((lam_channel_def){"legs", &walking}, "row_count is 0");
-    check_channel((lam_channel_def){"legs", &walking, LAM_MAX_ANIMATION_ROWS + 1}, "too many");
-    check_channel((lam_channel_def){"legs", .turn_rate = -1}, "turn_rate");
-    check_channel((lam_channel_def){"legs", &walking, 1, .margin = 2}, "margin");
-    check_refused((lam_animation_def){&walk, 1, (lam_channel_def[]){legs, legs}, 2},
+    check_channel((lam_animation_channel_def){0}, "channel 0 needs a name");
+    check_channel((lam_animation_channel_def){"legs", &walking}, "row_count is 0");
+    check_channel((lam_animation_channel_def){"legs", &walking, LAM_MAX_ANIMATION_ROWS + 1},
+                  "too many");
+    check_channel((lam_animation_channel_def){"legs", .turn_rate = -1}, "turn_rate");
+    check_channel((lam_animation_channel_def){"legs", &walking, 1, .margin = 2}, "margin");
+    check_refused((lam_animation_def){&walk, 1, (lam_animation_channel_def[]){legs, legs}, 2},
                   "two of that name");
 }
 
 static void a_bad_row_is_named(void) {
-    check_row((lam_row_def){0}, "row 0 of channel 'legs'");
-    check_row((lam_row_def){"wakl"}, "did you mean 'walk'");
-    check_row((lam_row_def){"walk", .when = "helth < 1"}, "helth");
-    check_row((lam_row_def){"walk", .speed = {3, 2}}, "both above 3 and below 2");
-    check_row((lam_row_def){"walk", .steer = {NAN}}, "steer");
-    check_row((lam_row_def){"walk", .throttle = {50}}, "from -1 to 1");
-    check_row((lam_row_def){"walk", .speed = {0, -2}}, "speed is -2");
-    check_row((lam_row_def){"walk", .rate = -1}, "rate");
-    check_row((lam_row_def){"walk", .finish = true}, "cannot `finish`");
+    check_row((lam_animation_row_def){0}, "row 0 of channel 'legs'");
+    check_row((lam_animation_row_def){"wakl"}, "did you mean 'walk'");
+    check_row((lam_animation_row_def){"walk", .when = "helth < 1"}, "helth");
+    check_row((lam_animation_row_def){"walk", .speed = {3, 2}}, "both above 3 and below 2");
+    check_row((lam_animation_row_def){"walk", .steer = {NAN}}, "steer");
+    check_row((lam_animation_row_def){"walk", .throttle = {50}}, "from -1 to 1");
+    check_row((lam_animation_row_def){"walk", .speed = {0, -2}}, "speed is -2");
+    check_row((lam_animation_row_def){"walk", .rate = -1}, "rate");
+    check_row((lam_animation_row_def){"walk", .finish = true}, "cannot `finish`");
 }
 
 static void a_bad_mark_or_window_is_named(void) {
-    check_clip((lam_clip_def){"walk", 2, .marks = &(lam_mark_def){"step", 1, 0.5f}, 1}, "give one");
-    check_clip((lam_clip_def){"walk", .marks = &(lam_mark_def){"step", 0, 50}, 1}, "share is 50");
-    check_clip((lam_clip_def){"walk", .windows = &(lam_window_def){0}, 1}, "window 0 needs a name");
-    check_clip((lam_clip_def){"walk", 4, .windows = &(lam_window_def){"hurt", 2, 2}, 1},
+    check_clip((lam_clip_def){"walk", 2, .marks = &(lam_clip_mark_def){"step", 1, 0.5f}, 1},
+               "give one");
+    check_clip((lam_clip_def){"walk", .marks = &(lam_clip_mark_def){"step", 0, 50}, 1},
+               "share is 50");
+    check_clip((lam_clip_def){"walk", .windows = &(lam_clip_window_def){0}, 1},
+               "window 0 needs a name");
+    check_clip((lam_clip_def){"walk", 4, .windows = &(lam_clip_window_def){"hurt", 2, 2}, 1},
                "shut after");
-    check_clip((lam_clip_def){"walk", 4, .windows = &(lam_window_def){"hurt", 2, 5}, 1}, "frame 5");
-    check_clip((lam_clip_def){"walk", .windows = &(lam_window_def){"committed"}, 1}, "layer's own");
+    check_clip((lam_clip_def){"walk", 4, .windows = &(lam_clip_window_def){"hurt", 2, 5}, 1},
+               "frame 5");
+    check_clip((lam_clip_def){"walk", .windows = &(lam_clip_window_def){"committed"}, 1},
+               "layer's own");
     check_clip((lam_clip_def){"walk", .committed = true}, "never give way");
     check_clip((lam_clip_def){"walk", .tag = "walk"}, "needs a `sheet`");
 }
 
 static void a_bad_choice_or_transition_is_named(void) {
-    const lam_choice_def choice = {"walk"};
-    check_row((lam_row_def){"walk", .choices = &choice, 1}, "not both");
-    check_row((lam_row_def){.choice_count = 1}, "choice_count is 1, but its list is NULL");
-    check_row((lam_row_def){.choices = &(lam_choice_def){"walk", -1}, 1}, "weight");
-    check_row((lam_row_def){"walk", .fidgets = &(lam_choice_def){"yawn"}, 1}, "no clip 'yawn'");
-    check_row((lam_row_def){"walk", .chance = 30}, "chance is 30");
-    check_row((lam_row_def){"walk", .direction = {180}}, "direction is 180");
-    check_row((lam_row_def){"walk", .skill = {NAN}}, "skill");
-    check_row((lam_row_def){"walk", .behavior = "flee"}, "no behavior layer");
-    check_row((lam_row_def){"walk", .fit = "health"}, "cannot `fit`");
-    check_row((lam_row_def){"walk", .stretch = 0.1f}, "`stretch` does nothing without `fit`");
+    const lam_animation_choice_def choice = {"walk"};
+    check_row((lam_animation_row_def){"walk", .choices = &choice, 1}, "not both");
+    check_row((lam_animation_row_def){.choice_count = 1},
+              "choice_count is 1, but its list is NULL");
+    check_row((lam_animation_row_def){.choices = &(lam_animation_choice_def){"walk", -1}, 1},
+              "weight");
+    check_row((lam_animation_row_def){"walk", .fidgets = &(lam_animation_choice_def){"yawn"}, 1},
+              "no clip 'yawn'");
+    check_row((lam_animation_row_def){"walk", .chance = 30}, "chance is 30");
+    check_row((lam_animation_row_def){"walk", .direction = {180}}, "direction is 180");
+    check_row((lam_animation_row_def){"walk", .skill = {NAN}}, "skill");
+    check_row((lam_animation_row_def){"walk", .behavior = "flee"}, "no behavior layer");
+    check_row((lam_animation_row_def){"walk", .fit = "health"}, "cannot `fit`");
+    check_row((lam_animation_row_def){"walk", .stretch = 0.1f},
+              "`stretch` does nothing without `fit`");
     const lam_clip_def reach = {"reach", 2, .once = true, .marks = &step, 1};
-    const lam_channel_def arm = {"arm", &(lam_row_def){"reach", .fit = "1", "stpe"}, 1};
+    const lam_animation_channel_def arm = {
+        "arm", &(lam_animation_row_def){"reach", .fit = "1", "stpe"}, 1};
     check_refused((lam_animation_def){&reach, 1, &arm, 1}, "did you mean 'step'");
-    check_channel((lam_channel_def){"legs", &walking, 1,
-                                    .transitions = &(lam_clip_transition_def){"wlak"}, 1},
+    check_channel((lam_animation_channel_def){"legs", &walking, 1,
+                                              .transitions = &(lam_clip_transition_def){"wlak"}, 1},
                   "did you mean 'walk'");
 }
 

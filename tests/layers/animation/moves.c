@@ -16,10 +16,11 @@ static bool fact_holds(const animation_stage *stage, const char *name) {
 
 /* ---- Windows. A frame is 8 ticks ---- */
 
-static const lam_window_def blow[] = {{"hurt", 2, 4}, {LAM_WINDOW_INTERRUPT, .from_share = 0.75f}};
+static const lam_clip_window_def blow[] = {{"hurt", 2, 4},
+                                           {LAM_WINDOW_INTERRUPT, .from_share = 0.75f}};
 static const lam_clip_def fencing[] = {
     {"slash", 8, 0.125f, true, .windows = blow, 2}, {"dodge"}, {"fall"}, {"idle"}};
-static const lam_row_def fencer[] = {
+static const lam_animation_row_def fencer[] = {
     {"dodge", "dodge"},
     {"slash", "slash"},
     {"fall", .when = "health < 0", .urgent = true},
@@ -86,8 +87,8 @@ static void a_committed_clip_gives_way_only_in_its_window_or_to_an_urgent_row(vo
 
 static void a_committed_loop_lets_go_when_the_body_stops(void) {
     const lam_clip_def clips[] = {
-        {"run", 4, .windows = &(lam_window_def){LAM_WINDOW_INTERRUPT, 3}, 1}, {"idle"}};
-    const lam_row_def rows[] = {{"run", .speed = {1}, .natural_speed = 2}, {"idle"}};
+        {"run", 4, .windows = &(lam_clip_window_def){LAM_WINDOW_INTERRUPT, 3}, 1}, {"idle"}};
+    const lam_animation_row_def rows[] = {{"run", .speed = {1}, .natural_speed = 2}, {"idle"}};
     animation_stage stage = {0};
     stage_open_table(&stage, clips, 2, rows, 2);
     stage_speed(&stage, 2);
@@ -99,14 +100,14 @@ static void a_committed_loop_lets_go_when_the_body_stops(void) {
 
 /* ---- Transitions and fades ---- */
 
-static const lam_mark_def steps[] = {{"left"}, {"right", .share = 0.5f}};
+static const lam_clip_mark_def steps[] = {{"left"}, {"right", .share = 0.5f}};
 static const lam_clip_def gaits[] = {
     {"walk", 4, 0.25f, .first_frame = 10, .marks = steps, 2},
     {"run", 4, 0.125f, .first_frame = 20, .marks = steps, 2},
     {"stop", 2, 0.125f, .first_frame = 30},
     {"idle"},
 };
-static const lam_row_def by_speed[] = {
+static const lam_animation_row_def by_speed[] = {
     {"run", .speed = {4}}, {"walk", .speed = {1}}, {"idle", .when = "health == 0"}};
 static const lam_clip_transition_def ways[] = {
     {"walk run", "walk run", .in_step = true},
@@ -114,7 +115,8 @@ static const lam_clip_transition_def ways[] = {
 };
 
 static void open_runner(animation_stage *stage, float speed) {
-    const lam_channel_def legs = {"legs", by_speed, 3, .linger = LAM_ABOVE_ZERO, 0.25f, ways, 2};
+    const lam_animation_channel_def legs = {"legs", by_speed, 3, .linger = LAM_ABOVE_ZERO,
+                                            0.25f,  ways,     2};
     stage_open(stage, &(lam_animation_def){gaits, LAM_COUNT(gaits), &legs, 1});
     stage_speed(stage, speed);
 }
@@ -174,13 +176,16 @@ static void rounding_cannot_skip_or_double_a_step_between_gaits(void) {
     lam_random dice = lam_random_make(9, 0);
     for (uint32_t trial = 0; trial < 100; trial++) {
         const uint32_t frames = 3 + lam_random_below(&dice, 5);
-        const lam_mark_def marks[] = {{"left", lam_random_below(&dice, 2)}, {"right", frames - 1}};
+        const lam_clip_mark_def marks[] = {{"left", lam_random_below(&dice, 2)},
+                                           {"right", frames - 1}};
         const float paces[] = {0.6f, 0.9f, 1.1f, 0.7f};
         const float walk = paces[trial % 4], run = paces[trial / 4 % 4];
         const lam_clip_def clips[] = {{"walk", frames, walk / 32, .marks = marks, 2},
                                       {"run", frames, run / 64, .marks = marks, 2}};
-        const lam_row_def rows[] = {{"run", .speed = {4}, .rate = run}, {"walk", .rate = walk}};
-        const lam_channel_def legs = {"legs", rows, 2, .linger = LAM_ABOVE_ZERO, 0, ways, 1};
+        const lam_animation_row_def rows[] = {{"run", .speed = {4}, .rate = run},
+                                              {"walk", .rate = walk}};
+        const lam_animation_channel_def legs = {"legs", rows, 2, .linger = LAM_ABOVE_ZERO,
+                                                0,      ways, 1};
         animation_stage stage = {0};
         stage_open(&stage, &(lam_animation_def){clips, 2, &legs, 1});
         for (uint32_t change = 0; change < 60; change++) {
@@ -196,7 +201,7 @@ static void rounding_cannot_skip_or_double_a_step_between_gaits(void) {
 }
 
 static void a_time_scale_of_zero_holds_the_clip_its_window_and_the_fade(void) {
-    const lam_channel_def body = {"body", fencer, LAM_COUNT(fencer), .fade = 0.5f};
+    const lam_animation_channel_def body = {"body", fencer, LAM_COUNT(fencer), .fade = 0.5f};
     animation_stage stage = {0};
     stage_open(&stage,
                &(lam_animation_def){fencing, LAM_COUNT(fencing), &body, 1, .time_scale = "health"});
@@ -247,8 +252,8 @@ static void a_transition_clip_plays_once_between_its_two_and_can_be_cut(void) {
 
 static void an_urgent_row_skips_the_transition(void) {
     for (uint32_t urgent = 0; urgent < 2; urgent++) {
-        const lam_row_def rows[] = {{"run", "go", .urgent = urgent}, {"idle"}};
-        const lam_channel_def body = {
+        const lam_animation_row_def rows[] = {{"run", "go", .urgent = urgent}, {"idle"}};
+        const lam_animation_channel_def body = {
             "body", rows, 2, .transitions = &(lam_clip_transition_def){.to = "run", "stop"}, 1};
         animation_stage stage = {0};
         stage_open(&stage, &(lam_animation_def){gaits, LAM_COUNT(gaits), &body, 1});
@@ -260,8 +265,8 @@ static void an_urgent_row_skips_the_transition(void) {
 }
 
 static void the_end_of_a_transition_is_not_that_of_the_gesture(void) {
-    const lam_row_def rows[] = {{"run", "go"}, {"idle"}};
-    const lam_channel_def body = {
+    const lam_animation_row_def rows[] = {{"run", "go"}, {"idle"}};
+    const lam_animation_channel_def body = {
         "body", rows, 2, .transitions = &(lam_clip_transition_def){.to = "run", "stop"}, 1};
     animation_stage stage = {0};
     stage_open(&stage, &(lam_animation_def){gaits, LAM_COUNT(gaits), &body, 1});
@@ -281,15 +286,15 @@ static void the_end_of_a_transition_is_not_that_of_the_gesture(void) {
 
 typedef struct troupe {
     lam_clip_def clips[7];
-    lam_row_def rows[6];
-    lam_channel_def body;
+    lam_animation_row_def rows[6];
+    lam_animation_channel_def body;
     lam_animation_def def;
 } troupe;
 
 /* Edited, its clips are listed backward and it has a new first row that never matches. */
 static const lam_animation_def *make_troupe(troupe *parts, bool is_edited) {
-    static const lam_choice_def moves[] = {{"slash", 2}, {"catch"}, {"stop"}};
-    static const lam_mark_def contact = {"contact", 2};
+    static const lam_animation_choice_def moves[] = {{"slash", 2}, {"catch"}, {"stop"}};
+    static const lam_clip_mark_def contact = {"contact", 2};
     const lam_clip_def clips[] = {gaits[0],
                                   gaits[1],
                                   gaits[2],
@@ -297,7 +302,7 @@ static const lam_animation_def *make_troupe(troupe *parts, bool is_edited) {
                                   fencing[0],
                                   {"yawn"},
                                   {"catch", 4, .once = true, .marks = &contact, 1}};
-    static const lam_choice_def fidgets[] = {{"yawn"}, {"stop"}, {"walk"}};
+    static const lam_animation_choice_def fidgets[] = {{"yawn"}, {"stop"}, {"walk"}};
     *parts = (troupe){.rows = {{"yawn", "never"},
                                {"catch", .fit = "health"},
                                {.gesture = "go", .chance = 0.7f, moves, 3},
@@ -307,8 +312,8 @@ static const lam_animation_def *make_troupe(troupe *parts, bool is_edited) {
     for (uint32_t i = 0; i < LAM_COUNT(clips); i++) {
         parts->clips[is_edited ? LAM_COUNT(clips) - 1 - i : i] = clips[i];
     }
-    parts->body =
-        (lam_channel_def){"body", parts->rows + !is_edited, 5U + is_edited, .fade = 0.2f, ways, 2};
+    parts->body = (lam_animation_channel_def){
+        "body", parts->rows + !is_edited, 5U + is_edited, .fade = 0.2f, ways, 2};
     parts->def = (lam_animation_def){parts->clips, LAM_COUNT(clips), &parts->body, 1};
     return &parts->def;
 }
@@ -370,14 +375,14 @@ static void a_plain_channel_plays_as_one_that_fades(void) {
                                   gaits[3],
                                   {"slash", 4, .once = true, .windows = blow, 1},
                                   {"jab", 3, .once = true}};
-    const lam_row_def rows[] = {{"slash", .when = "health > 0.3", .finish = true},
-                                {"jab", "go"},
-                                {"run", .speed = {4}, .natural_speed = 3},
-                                by_speed[1],
-                                {"idle", .when = "health < 0"}};
+    const lam_animation_row_def rows[] = {{"slash", .when = "health > 0.3", .finish = true},
+                                          {"jab", "go"},
+                                          {"run", .speed = {4}, .natural_speed = 3},
+                                          by_speed[1],
+                                          {"idle", .when = "health < 0"}};
     static animation_stage stages[2];
     for (uint32_t i = 0; i < 2; i++) {
-        const lam_channel_def body = {"body", rows, LAM_COUNT(rows), .fade = (float)i};
+        const lam_animation_channel_def body = {"body", rows, LAM_COUNT(rows), .fade = (float)i};
         stage_open(&stages[i], &(lam_animation_def){clips, LAM_COUNT(clips), &body, 1,
                                                     .time_scale = "1.5 + health"});
     }

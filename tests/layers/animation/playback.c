@@ -8,7 +8,7 @@
 
 /* Frames of 8, 16 and 8 ticks. The marks are out of order, and two share a frame. */
 static const float durations[] = {0, 0.25f, 0};
-static const lam_mark_def loop_cues[] = {{"c", 2}, {"a", 0}, {"d", 2}, {"b", 1}};
+static const lam_clip_mark_def loop_cues[] = {{"c", 2}, {"a", 0}, {"d", 2}, {"b", 1}};
 static const lam_clip_def clips[] = {
     {"loop", 3, 0.125f, false, 10, durations, loop_cues, LAM_COUNT(loop_cues)},
     {"swing", 3, 0.125f, true, 20, durations, loop_cues, LAM_COUNT(loop_cues)},
@@ -16,7 +16,7 @@ static const lam_clip_def clips[] = {
 
 static void a_loop_shows_each_frame_for_its_duration(void) {
     animation_stage stage = {0};
-    stage_open_table(&stage, clips, LAM_COUNT(clips), &(lam_row_def){"loop"}, 1);
+    stage_open_table(&stage, clips, LAM_COUNT(clips), &(lam_animation_row_def){"loop"}, 1);
     for (uint32_t tick = 0; tick < 64; tick++) {
         const lam_pose pose = stage_run(&stage, 1);
         CHECK_INT(pose.frame, 10 + (tick % 32 >= 8) + (tick % 32 >= 24));
@@ -29,7 +29,8 @@ static void a_loop_shows_each_frame_for_its_duration(void) {
 
 static void a_clip_that_plays_once_ends_once_and_keeps_its_last_frame(void) {
     animation_stage stage = {0};
-    stage_open_table(&stage, clips, LAM_COUNT(clips), &(lam_row_def){"swing", "attack"}, 1);
+    stage_open_table(&stage, clips, LAM_COUNT(clips), &(lam_animation_row_def){"swing", "attack"},
+                     1);
     CHECK_TEXT(stage_clip_after(&stage, 3), "");
     stage_gesture(&stage, "attack", 0, 0);
     CHECK(!stage_run(&stage, 32).ended);
@@ -51,7 +52,7 @@ static void a_clip_that_plays_once_ends_once_and_keeps_its_last_frame(void) {
 
 static void a_loop_that_a_gesture_chose_ends_on_each_lap(void) {
     animation_stage stage = {0};
-    stage_open_table(&stage, clips, LAM_COUNT(clips), &(lam_row_def){"loop", "wave"}, 1);
+    stage_open_table(&stage, clips, LAM_COUNT(clips), &(lam_animation_row_def){"loop", "wave"}, 1);
     stage_gesture(&stage, "wave", 0, 0);
     stage_run(&stage, 65);
     CHECK_TEXT(stage.log, "abcdeabcdea");
@@ -69,7 +70,8 @@ static void no_mark_is_skipped_or_doubled_at_any_rate_or_interval(void) {
     for (int i = 0; i < 100; i++) {
         const float rate = lam_exp(lam_random_range(&random, -2, 5));
         const uint32_t interval = 1 + lam_random_below(&random, 40);
-        const lam_channel_def channel = {"body", &(lam_row_def){"loop", .rate = rate}, 1};
+        const lam_animation_channel_def channel = {
+            "body", &(lam_animation_row_def){"loop", .rate = rate}, 1};
         animation_stage stage = {0};
         stage_open(&stage, &(lam_animation_def){clips, 1, &channel, 1, (float)interval / 64});
         stage_run(&stage, 1);
@@ -91,7 +93,7 @@ static void no_mark_is_skipped_or_doubled_at_any_rate_or_interval(void) {
 
 static void an_absurd_rate_is_held_to_the_most_laps(void) {
     animation_stage stage = {0};
-    stage_open_table(&stage, clips, 1, &(lam_row_def){"loop", "spin"}, 1);
+    stage_open_table(&stage, clips, 1, &(lam_animation_row_def){"loop", "spin"}, 1);
     stage_gesture(&stage, "spin", 0, 1e38f);
     stage_run(&stage, 2);
     CHECK_INT(stage.cue_count, 1 + 5 * LAM_MAX_CLIP_LAPS);
@@ -100,7 +102,7 @@ static void an_absurd_rate_is_held_to_the_most_laps(void) {
 
 static void playback_can_follow_the_body_s_speed(void) {
     animation_stage stage = {0};
-    stage_open_table(&stage, clips, 1, &(lam_row_def){"loop", .natural_speed = 4}, 1);
+    stage_open_table(&stage, clips, 1, &(lam_animation_row_def){"loop", .natural_speed = 4}, 1);
     CHECK_NEAR(stage_run(&stage, 20).progress, 0, 0);
     stage_speed(&stage, 2);
     CHECK_NEAR(stage_run(&stage, 17).progress, 0.25, 0);
@@ -109,7 +111,7 @@ static void playback_can_follow_the_body_s_speed(void) {
 
 static void a_cue_leads_back_to_the_gesture_s_cause(void) {
     animation_stage stage = {0};
-    stage_open_table(&stage, clips, 2, &(lam_row_def){"swing", "attack"}, 1);
+    stage_open_table(&stage, clips, 2, &(lam_animation_row_def){"swing", "attack"}, 1);
     lam_world_set_tracing(stage.world, true);
     const lam_cause anger =
         lam_cause_record(stage.world, stage.agent, &(lam_reason){"felt", "rage"});
@@ -127,19 +129,19 @@ static void a_cue_leads_back_to_the_gesture_s_cause(void) {
 
 static void a_save_carries_on_in_mid_clip_and_survives_an_edited_table(void) {
     animation_stage first = {0};
-    stage_open_table(&first, clips, 2, &(lam_row_def){"loop"}, 1);
+    stage_open_table(&first, clips, 2, &(lam_animation_row_def){"loop"}, 1);
     stage_run(&first, 26);
     lam_writer save = {0};
     REQUIRE(lam_world_save(first.world, &save) == LAM_OK);
 
     animation_stage same = {0};
-    stage_open_table(&same, clips, 2, &(lam_row_def){"loop"}, 1);
+    stage_open_table(&same, clips, 2, &(lam_animation_row_def){"loop"}, 1);
     REQUIRE(lam_world_restore(same.world, save.bytes, save.size) == LAM_OK);
     CHECK_NEAR(stage_run(&same, 10).progress, stage_run(&first, 10).progress, 0);
     CHECK_TEXT(same.log, "a");
 
     animation_stage edited = {0};
-    stage_open_table(&edited, &(lam_clip_def){"loop"}, 1, &(lam_row_def){"loop"}, 1);
+    stage_open_table(&edited, &(lam_clip_def){"loop"}, 1, &(lam_animation_row_def){"loop"}, 1);
     REQUIRE(lam_world_restore(edited.world, save.bytes, save.size) == LAM_OK);
     CHECK_INT(stage_run(&edited, 0).frame, 0);
     CHECK_TEXT(stage_clip_after(&edited, 1), "loop");
@@ -160,7 +162,7 @@ enum {
 typedef struct random_clip {
     lam_clip_def def;
     float durations[FRAMES];
-    lam_mark_def marks[MARKS];
+    lam_clip_mark_def marks[MARKS];
     double times[MARKS], seconds;
 } random_clip;
 
@@ -178,7 +180,7 @@ static void make_clip(lam_random *dice, const char *name, const char *const *mar
         const uint32_t frame = lam_random_below(dice, frames);
         const float share = (float)lam_random_below(dice, 9) / 8;
         const bool by_share = lam_random_chance(dice, 0.5f);
-        clip->marks[i] = (lam_mark_def){marks[i], by_share ? 0 : frame, by_share ? share : 0};
+        clip->marks[i] = (lam_clip_mark_def){marks[i], by_share ? 0 : frame, by_share ? share : 0};
         clip->times[i] = by_share ? (double)share * clip->seconds : starts[frame];
     }
 }
@@ -214,9 +216,9 @@ static void marks_are_neither_skipped_nor_doubled_at_any_scale_and_interval(void
         const float rate = (float)(1 + lam_random_below(&dice, 12)) / 4;
         const uint32_t every = 1 + lam_random_below(&dice, 9);
         const lam_clip_def all[] = {loop.def, lead.def, {"idle"}};
-        const lam_row_def rows[] = {{"loop", .speed = {1}, .rate = rate}, {"idle"}};
-        const lam_channel_def body = {"body", rows, 2,
-                                      .transitions = &(lam_clip_transition_def){.clip = "lead"}, 1};
+        const lam_animation_row_def rows[] = {{"loop", .speed = {1}, .rate = rate}, {"idle"}};
+        const lam_animation_channel_def body = {
+            "body", rows, 2, .transitions = &(lam_clip_transition_def){.clip = "lead"}, 1};
         animation_stage stage = {0};
         stage_open(&stage, &(lam_animation_def){all, 3, &body, 1, (float)every / 64,
                                                 .time_scale = "health"});
@@ -248,10 +250,11 @@ static void marks_are_neither_skipped_nor_doubled_at_any_scale_and_interval(void
 
 /* With numbers that round, the laps must still hold each mark once. */
 static void marks_keep_their_order_at_rates_that_round(void) {
-    const lam_mark_def marks[] = {{"a"}, {"b", .share = 1.0f / 3}, {"c", 1}, {"d", .share = 1}};
+    const lam_clip_mark_def marks[] = {
+        {"a"}, {"b", .share = 1.0f / 3}, {"c", 1}, {"d", .share = 1}};
     const lam_clip_def clip = {"walk", 2, 0.07f, .marks = marks, 4};
     animation_stage stage = {0};
-    stage_open_table(&stage, &clip, 1, &(lam_row_def){"walk", .natural_speed = 1.3f}, 1);
+    stage_open_table(&stage, &clip, 1, &(lam_animation_row_def){"walk", .natural_speed = 1.3f}, 1);
     lam_random dice = lam_random_make(4, 0);
     double laps = 0;
     for (uint32_t tick = 0; tick < 2000; tick++) {
@@ -268,7 +271,7 @@ static void marks_keep_their_order_at_rates_that_round(void) {
 }
 
 static void a_negative_time_scale_fails_the_agent_with_the_reason(void) {
-    const lam_channel_def body = {"body", &(lam_row_def){"idle"}, 1};
+    const lam_animation_channel_def body = {"body", &(lam_animation_row_def){"idle"}, 1};
     animation_stage stage = {0};
     stage_open(&stage,
                &(lam_animation_def){&(lam_clip_def){"idle"}, 1, &body, 1, .time_scale = "health"});

@@ -7,7 +7,7 @@ static const lam_clip_def clips[] = {
     {"guard"}, {"limp"},   {"flinch"}, {"swing", 4, 0.125f, true},
 };
 
-static const lam_row_def rows[] = {
+static const lam_animation_row_def rows[] = {
     {"flinch", .gesture = "hurt"},
     {"swing", .gesture = "attack", .finish = true},
     {"guard", .buttons = 6},
@@ -100,7 +100,7 @@ static void a_finishing_clip_outlasts_its_gesture_but_yields_to_a_row_above(void
 }
 
 static void open_tank(animation_stage *stage) {
-    const lam_channel_def channels[] = {
+    const lam_animation_channel_def channels[] = {
         {"legs", &rows[7], 2},
         {"arms", &rows[1], 1},
         {"gun", .turn_rate = 2},
@@ -190,9 +190,9 @@ static void each_playing_channel_is_labelled(void) {
 static void a_stand_in_keeps_its_loop_but_plays_gestures(void) {
     animation_stage stage = {0};
     REQUIRE(stage_create_world(&stage));
-    const lam_channel_def body = {"body", rows, LAM_COUNT(rows)};
+    const lam_animation_channel_def body = {"body", rows, LAM_COUNT(rows)};
     const lam_animation_def def = {.clips = clips, LAM_COUNT(clips), .channels = &body, 1};
-    const lam_level far = {"far", .paces = &(lam_pace){"animation", .stand_in = true}, 1};
+    const lam_detail_level far = {"far", .paces = &(lam_pace){"animation", .stand_in = true}, 1};
     const lam_archetype_def extra = {"extra", .layers = {lam_animation_use(&def)},
                                      .sources = &(lam_source_def){"game", "animate"}, 1,
                                      .detail = &(lam_detail_def){&far, 1}};

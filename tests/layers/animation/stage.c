@@ -49,8 +49,8 @@ void stage_open(animation_stage *stage, const lam_animation_def *def) {
 }
 
 void stage_open_table(animation_stage *stage, const lam_clip_def *clips, uint32_t clip_count,
-                      const lam_row_def *rows, uint32_t row_count) {
-    const lam_channel_def channel = {"body", rows, row_count};
+                      const lam_animation_row_def *rows, uint32_t row_count) {
+    const lam_animation_channel_def channel = {"body", rows, row_count};
     stage_open(stage, &(lam_animation_def){clips, clip_count, &channel, 1});
 }
 

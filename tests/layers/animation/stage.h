@@ -31,7 +31,7 @@ void stage_open(animation_stage *stage, const lam_animation_def *def);
 
 /* Opens with one channel, "body". */
 void stage_open_table(animation_stage *stage, const lam_clip_def *clips, uint32_t clip_count,
-                      const lam_row_def *rows, uint32_t row_count);
+                      const lam_animation_row_def *rows, uint32_t row_count);
 void stage_close(animation_stage *stage);
 
 void stage_write(animation_stage *stage, lam_signal signal, const void *value, size_t size);

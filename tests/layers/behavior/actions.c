@@ -376,7 +376,7 @@ static void an_actions_subscription_and_signals_end_when_it_stops(void) {
         lam_message receipt;
         REQUIRE(lam_bus_next(stage.world, LAM_TOPIC_RECEIPT, &receipt));
         CHECK_INT(((const lam_receipt *)receipt.payload)->outcome,
-                  on ? LAM_DELIVERED : LAM_UNHEARD);
+                  on ? LAM_RECEIPT_DELIVERED : LAM_RECEIPT_UNHEARD);
         CHECK_INT(lam_agent_drive(stage.world, stage.agent).buttons, on);
     }
     lam_world_destroy(stage.world);

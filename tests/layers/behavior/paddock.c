@@ -32,7 +32,8 @@ void paddock_close(paddock *farm) {
 }
 
 void paddock_wall(paddock *farm, lam_vec2 least, lam_vec2 most) {
-    REQUIRE(lam_terrain_fill_rectangle(farm->terrain, least, most, LAM_BLOCKED, NULL) == LAM_OK);
+    REQUIRE(lam_terrain_fill_rectangle(farm->terrain, least, most, LAM_TERRAIN_BLOCKED, NULL) ==
+            LAM_OK);
 }
 
 lam_archetype paddock_breed(paddock *farm, const lam_entry_def *entries, uint32_t count) {

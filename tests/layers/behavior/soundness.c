@@ -63,7 +63,7 @@ static void a_bad_entry_is_refused_with_its_name_and_the_fix(void) {
                        entries[1].name ? entries[1].name : "");
     }
     CHECK(!scene_cast(&stage, &(lam_behavior_def){guard}));
-    CHECK(!scene_cast(&stage, &(lam_behavior_def){guard, LAM_MAX_ENTRIES + 1}));
+    CHECK(!scene_cast(&stage, &(lam_behavior_def){guard, LAM_MAX_BEHAVIOR_ENTRIES + 1}));
     CHECK(scene_cast(&stage, NULL));
     scene_run(&stage, 1);
     lam_world_destroy(stage.world);

@@ -75,7 +75,7 @@ static void an_entry_runs_on_without_an_optional_channel(void) {
     CHECK_TEXT(scene_run(&stage, 1), "+high ");
     lam_source_info source;
     REQUIRE(lam_signal_inspect(stage.world, stage.agent, LAM_SIGNAL_MOVE, 1, &source));
-    CHECK_INT(source.standing, LAM_SILENT);
+    CHECK_INT(source.standing, LAM_STANDING_SILENT);
     scene_set(&stage, "a", false);
     CHECK_TEXT(scene_run(&stage, 1), "-high:abandoned ");
     CHECK_TEXT(scene_mover(&stage, NULL), "low");

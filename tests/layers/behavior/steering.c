@@ -69,7 +69,7 @@ static void it_hides_behind_a_rock_that_it_perceives(void) {
         lone_sheep(&farm, &(lam_entry_def){"cower", NULL, "hide", "wolf", &cover}, -8, 0);
     paddock_thing(&farm, "wolf", (lam_body){{-25, 0}});
     /* More than a force heeds, and the one that serves comes last. */
-    for (int i = 0; i < LAM_MAX_OTHERS + 6; i++) {
+    for (int i = 0; i < LAM_MAX_FORCE_OTHERS + 6; i++) {
         paddock_thing(&farm, "rock", (lam_body){{(float)i - 35, 35}, .radius = 0.3f});
     }
     paddock_thing(&farm, "rock", (lam_body){origin, .radius = 3});

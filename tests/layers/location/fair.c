@@ -13,7 +13,7 @@ enum {
     MOST_AGENTS = 128,
 };
 
-static const lam_slot_def slots[] = {{"left", {-1, 0}}, {"right", {1, 0.5f}}};
+static const lam_object_slot_def slots[] = {{"left", {-1, 0}}, {"right", {1, 0.5f}}};
 static const lam_direction_def steps[] = {
     {LAM_DIRECTION_GO}, {LAM_DIRECTION_WAIT, .seconds = 0.2f}, {LAM_DIRECTION_ACT}};
 static const lam_benefit salty[] = {{"hunger", 2}, {"thirst", -0.5f}};

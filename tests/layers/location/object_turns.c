@@ -173,7 +173,7 @@ static void queue_in_a_crowd(const pump *kind, uint32_t start) {
     lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){30, 20}, NULL);
     REQUIRE(terrain);
     for (int32_t row = 0; row < 20; row++) {
-        lam_terrain_set(terrain, (lam_cell){3, row}, LAM_BLOCKED, NULL);
+        lam_terrain_set(terrain, (lam_cell){3, row}, LAM_TERRAIN_BLOCKED, NULL);
     }
     lam_navigation_add(place.world, &(lam_navigation_def){.terrain = terrain, .walls = true});
     camp_load(&place, "person", person(", queues: true, shun: 999, range: 50", ""));

@@ -61,8 +61,8 @@ static void a_refuge_is_open_space_rather_than_the_nearest_gap(void) {
     lam_influence_unstamp(map, &gap, NULL);
     const lam_question questions[] = {
         {"gap", "danger", LAM_ASK_LEAST},
-        {"refuge", "danger", LAM_ASK_LEAST, .neighbourhood = 1},
-        {"lazy", "danger", LAM_ASK_LEAST, .neighbourhood = 1, .distance_cost = 9},
+        {"refuge", "danger", LAM_ASK_LEAST, .neighborhood = 1},
+        {"lazy", "danger", LAM_ASK_LEAST, .neighborhood = 1, .distance_cost = 9},
         {"none", "danger", LAM_ASK_LEAST, .range = 1, .has_limit = true},
     };
     const lam_agent bob = spawn_asker(world, questions, 4, (lam_body){{1.5f, 15.5f}});

@@ -150,7 +150,7 @@ static void patches_lie_across_the_seam_and_bad_ones_change_nothing(void) {
     CHECK_INT(lam_road_set_surface(at.road, 0, NULL, 0), LAM_INVALID);
     CHECK(lam_road_set_surface(at.road, 1, patches, LAM_ROAD_MAX_PATCHES + 1) != LAM_OK);
     CHECK(lam_road_set_surface(at.road, 1, NULL, 1) != LAM_OK);
-    patches[1].centre.along = NAN;
+    patches[1].center.along = NAN;
     CHECK_INT(lam_road_set_surface(at.road, 1, patches, 2), LAM_INVALID);
     CHECK_CONTAINS(lam_world_error(at.world)->message, "the road 'circuit': patches[1]");
     CHECK(lam_road_grip(at.road, (lam_racetrack_spot){length - 3, 2.5f}) == 0.1875f);
@@ -170,7 +170,7 @@ static void the_racing_line_goes_round_the_first_patches(void) {
     const lam_road *oily =
         add_road(at.world, (lam_road_def){"oily", .patches = &oil, .patch_count = 1});
     REQUIRE(oily != NULL);
-    CHECK(lam_road_grip(oily, oil.centre) == 0.4f);
+    CHECK(lam_road_grip(oily, oil.center) == 0.4f);
     const lam_raceline *line = lam_road_line_of(oily, LAM_ROAD_RACING);
     CHECK(lam_road_least_grip(oily, lam_raceline_at(line, apex).spot, 4.4f, 1.8f) == 1);
     oil.grip = 0;

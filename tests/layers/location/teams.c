@@ -154,7 +154,9 @@ static void a_fog_shows_nothing_while_it_is_not_fed(void) {
     camp place;
     camp_open(&place);
     const lam_named_fog_def fog = {"fog", {SIDE, SIDE}, 0.25f, &(lam_viewer_feed){"scout", 6}, 1};
-    REQUIRE(lam_location_add_fog(place.world, &fog));
+    const lam_fog *added = lam_location_add_fog(place.world, &fog);
+    REQUIRE(added);
+    CHECK(lam_location_fog(place.world, "fog") == added && !lam_location_fog(place.world, "mist"));
     camp_load(&place, "scout", "tags: scout\nperception: {quarry: {tag: prey, fog: fog}}\n");
     const lam_agent scout = enlist(&place, "scout", 5, 5, 0);
     camp_spawn_prey(&place, lam_vec2_make(8, 5), lam_vec2_make(0, 0));

@@ -122,7 +122,7 @@ static void open_town(stage *scene, uint32_t threads, float scale) {
         {"noise", LAM_SENSE_HEARING, .threshold = 0.2f},
         {"bump", LAM_SENSE_TOUCH, {LAM_UPDATE_POLLED, 0.2f}},
     };
-    const lam_value_def value = {"fear", "it.count + noise.strength", .flag = "afraid"};
+    const lam_perception_value_def value = {"fear", "it.count + noise.strength", .flag = "afraid"};
     const lam_archetype kind =
         stage_kind(scene, "citizen", &(lam_perception_def){percepts, 3, &value, 1, 0.1f});
     lam_random dice = lam_random_make(2, 0);

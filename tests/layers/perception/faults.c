@@ -45,7 +45,7 @@ static void a_bad_percept_is_refused_by_name_and_setting(void) {
 
 static void a_bad_value_is_refused(void) {
     const struct {
-        lam_value_def def;
+        lam_perception_value_def def;
         const char *complaint;
     } faults[] = {
         {{"fear"}, "either"},
@@ -99,7 +99,7 @@ static void build_and_run(lam_world *world) {
         {"it", .ignore = "ghost", .range = 9, .list = true, .events = true, .timing.when = "1"},
         {"noise", LAM_SENSE_HEARING, .sounds = "step shot", .timing.topics = "contact"},
     };
-    const lam_value_def value = {"fear", "it.count", .flag = "afraid"};
+    const lam_perception_value_def value = {"fear", "it.count", .flag = "afraid"};
     const lam_perception_def def = {percepts, 2, &value, 1};
     const lam_archetype_def guard = {.name = "guard", .layers = {lam_perception_use(&def)}};
     lam_archetype kind = lam_archetype_create(world, &guard);

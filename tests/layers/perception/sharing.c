@@ -50,7 +50,7 @@ static void one_member_losing_sight_does_not_blind_the_group(void) {
 static void a_member_reads_what_its_group_has_pooled(void) {
     stage scene = stage_with((lam_percept_def){.tags = "thing", .share = LAM_SHARE_GROUP});
     const lam_agent squad = form_group(&scene, "squad", LAM_SHARE_NOBODY);
-    const lam_value_def value = {"place", "group.it.position.x"};
+    const lam_perception_value_def value = {"place", "group.it.position.x"};
     const lam_agent blind = stage_spawn(
         &scene, stage_kind(&scene, "blind", &(lam_perception_def){NULL, 0, &value, 1}), 0, 0);
     lam_agent_join(scene.world, scene.watcher, squad);

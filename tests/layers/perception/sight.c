@@ -198,7 +198,7 @@ typedef struct sketch {
 static void a_dormant_thing_passes_out_of_view_until_it_wakes(void) {
     for (uint32_t i = 0; i < 2; i++) {
         stage scene = stage_with((lam_percept_def){.range = (float)i * 10});
-        const lam_level levels[] = {{"near", .within = 50}, {"away", .dormant = true}};
+        const lam_detail_level levels[] = {{"near", .within = 50}, {"away", .dormant = true}};
         const lam_archetype kind = lam_archetype_create(
             scene.world, &(lam_archetype_def){.name = "sleeper",
                                               .tags = "thing",

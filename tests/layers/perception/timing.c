@@ -91,7 +91,7 @@ static void a_percept_keeps_its_interval_at_a_lower_level_of_detail(void) {
         const lam_percept_def eyes = {.name = "it", .tags = "thing", .timing.interval = 0.2f};
         const lam_perception_def senses = {&eyes, 1, .interval = 0.05f};
         const lam_pace slowly = {"perception", 0.1f * (float)(1 << i)};
-        const lam_level far = {"far", .paces = &slowly, .pace_count = 1};
+        const lam_detail_level far = {"far", .paces = &slowly, .pace_count = 1};
         const lam_archetype kind = lam_archetype_create(
             scene.world, &(lam_archetype_def){.name = "watcher",
                                               .layers = {lam_perception_use(&senses)},

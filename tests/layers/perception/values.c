@@ -1,6 +1,6 @@
 #include "stage.h"
 
-static stage stage_valuing(lam_value_def value) {
+static stage stage_valuing(lam_perception_value_def value) {
     stage scene = stage_open((lam_world_def){0});
     lam_fact_declare(scene.world, "heat", LAM_FLOAT);
     value.name = "level";
@@ -22,7 +22,7 @@ static bool is_hot_at(const stage *scene, float heat, uint32_t ticks) {
 static void a_value_reads_percepts_and_earlier_values_of_the_same_update(void) {
     stage scene = stage_open((lam_world_def){0});
     const lam_percept_def eyes = {"it"};
-    const lam_value_def values[] = {{"gap", "it.distance - 1"}, {"twice", "gap * 2"}};
+    const lam_perception_value_def values[] = {{"gap", "it.distance - 1"}, {"twice", "gap * 2"}};
     const lam_perception_def def = {&eyes, 1, values, 2};
     scene.watcher = stage_spawn(&scene, stage_kind(&scene, "watcher", &def), 0, 0);
     stage_put(&scene, 4, 0);
@@ -42,8 +42,9 @@ static void a_teams_value_is_worked_out_once_for_all_its_members(void) {
     uint32_t calls = 0;
     lam_computation_register(scene.world, "calls",
                              &(lam_computation){count_calls, .serial = true, .user = &calls});
-    const lam_value_def shared = {"morale", .computation = "calls", .timing.interval = 0.5f};
-    const lam_value_def own = {"mood", "group.morale"};
+    const lam_perception_value_def shared = {"morale", .computation = "calls",
+                                             .timing.interval = 0.5f};
+    const lam_perception_value_def own = {"mood", "group.morale"};
     const lam_agent team = lam_agent_spawn(
         scene.world,
         stage_kind(&scene, "team", &(lam_perception_def){.values = &shared, .value_count = 1}),
@@ -83,7 +84,7 @@ static void a_computation_binds_a_list_and_writes_any_type(void) {
         scene.world, "middle",
         &(lam_computation){find_middle, bind_tracks, sizeof(lam_slot), lam_type_table(LAM_VEC2)});
     const lam_percept_def eyes = {"it", .list = true};
-    const lam_value_def value = {"middle", .computation = "middle"};
+    const lam_perception_value_def value = {"middle", .computation = "middle"};
     scene.watcher = stage_spawn(
         &scene, stage_kind(&scene, "watcher", &(lam_perception_def){&eyes, 1, &value, 1}), 0, 0);
     stage_put(&scene, 4, 0);
@@ -96,8 +97,8 @@ static void a_computation_binds_a_list_and_writes_any_type(void) {
 }
 
 static void a_value_on_events_waits_for_its_topic(void) {
-    stage scene = stage_valuing((lam_value_def){.expression = "heat + 1",
-                                                .timing = {LAM_UPDATE_EVENTS, .topics = "sound"}});
+    stage scene = stage_valuing((lam_perception_value_def){
+        .expression = "heat + 1", .timing = {LAM_UPDATE_EVENTS, .topics = "sound"}});
     stage_run(&scene, 1);
     stage_set(&scene, scene.watcher, "heat", 6);
     stage_run(&scene, 10);
@@ -109,8 +110,8 @@ static void a_value_on_events_waits_for_its_topic(void) {
 }
 
 static void a_false_precondition_keeps_the_last_value(void) {
-    stage scene =
-        stage_valuing((lam_value_def){.expression = "8 / heat", .timing.when = "heat > 0"});
+    stage scene = stage_valuing(
+        (lam_perception_value_def){.expression = "8 / heat", .timing.when = "heat > 0"});
     stage_set(&scene, scene.watcher, "heat", 2);
     stage_run(&scene, 1);
     stage_set(&scene, scene.watcher, "heat", 0);
@@ -120,11 +121,11 @@ static void a_false_precondition_keeps_the_last_value(void) {
 }
 
 static void a_flag_has_a_delay_hysteresis_and_a_threshold_that_shifts(void) {
-    stage scene = stage_valuing((lam_value_def){.expression = "heat",
-                                                .timing.delay = 0.1f,
-                                                .flag = "hot",
-                                                .threshold = 5,
-                                                .hysteresis = 2});
+    stage scene = stage_valuing((lam_perception_value_def){.expression = "heat",
+                                                           .timing.delay = 0.1f,
+                                                           .flag = "hot",
+                                                           .threshold = 5,
+                                                           .hysteresis = 2});
     CHECK(!is_hot_at(&scene, 6, 6));
     CHECK(!is_hot_at(&scene, 4, 1));
     CHECK(!is_hot_at(&scene, 6, 6));
@@ -146,7 +147,7 @@ static void give_nan(const lam_self *self, const void *plan, void *user, void *v
 static void a_value_of_nan_fails_that_agent_alone(void) {
     stage scene = stage_open((lam_world_def){0});
     lam_computation_register(scene.world, "broken", &(lam_computation){give_nan});
-    const lam_value_def value = {"level", .computation = "broken"};
+    const lam_perception_value_def value = {"level", .computation = "broken"};
     const lam_archetype kind =
         stage_kind(&scene, "watcher", &(lam_perception_def){.values = &value, .value_count = 1});
     const lam_agent broken = stage_spawn(&scene, kind, 1, 0);

@@ -67,10 +67,10 @@ static const char *say(yard *place, uint32_t speaker, uint32_t tick, const char 
     return lam_barks_say(place->barks, &turn, &place->bark) ? place->bark.text : "";
 }
 
-static const lam_line_def LETTERS[] = {{"a"}, {"b"}, {"c"}, {"d"}, {"e"}};
+static const lam_bark_line_def LETTERS[] = {{"a"}, {"b"}, {"c"}, {"d"}, {"e"}};
 
 static void the_most_specific_match_wins_and_the_next_stands_in(void) {
-    const lam_situation_def situations[] = {
+    const lam_bark_situation_def situations[] = {
         {"idle", LETTERS, 1},
         {"cornered", LETTERS + 1, 1, .when = "gap < 2 and fear > 0.5", .cooldown = 25},
         {"near", LETTERS + 2, 1, .when = "gap < 2"},
@@ -91,7 +91,7 @@ static void the_most_specific_match_wins_and_the_next_stands_in(void) {
 }
 
 static void a_higher_priority_cuts_through_pauses_but_only_once(void) {
-    const lam_situation_def situations[] = {
+    const lam_bark_situation_def situations[] = {
         {"idle", LETTERS, 1, .when = "gap < 2 and fear < 1"},
         {"hit", LETTERS + 1, 1, "hit", .priority = 1},
     };
@@ -108,7 +108,7 @@ static void a_higher_priority_cuts_through_pauses_but_only_once(void) {
 
 /* Everyone tries in every tick, and the transcript is held against each rule. */
 static void a_crowd_keeps_every_cooldown_and_spends_the_pool_before_repeating(void) {
-    const lam_situation_def situation = {"chat", LETTERS, 5, .shared_cooldown = 0.5f};
+    const lam_bark_situation_def situation = {"chat", LETTERS, 5, .shared_cooldown = 0.5f};
     const lam_barks_def def = {&situation, 1, .seconds = 1, .pause = 1, .shared_pause = 0.25f};
     uint32_t openers[5] = {0};
     for (uint64_t seed = 1; seed <= 30; seed++) {
@@ -138,7 +138,7 @@ static void a_crowd_keeps_every_cooldown_and_spends_the_pool_before_repeating(vo
 }
 
 static void only_speakers_of_one_crowd_wait_for_each_other(void) {
-    const lam_situation_def situation = {"chat", LETTERS, 5};
+    const lam_bark_situation_def situation = {"chat", LETTERS, 5};
     yard place = {0};
     REQUIRE(open_yard(&place, &(lam_barks_def){&situation, 1, .crowd = "guards"}));
     CHECK(*say(&place, 0, 1, NULL));
@@ -153,8 +153,8 @@ static void only_speakers_of_one_crowd_wait_for_each_other(void) {
 }
 
 static void a_line_waits_out_its_own_cooldown_whoever_said_it(void) {
-    const lam_line_def rare = {"rare", 60};
-    const lam_situation_def situation = {"chat", &rare, 1, .line_cooldown = 5};
+    const lam_bark_line_def rare = {"rare", 60};
+    const lam_bark_situation_def situation = {"chat", &rare, 1, .line_cooldown = 5};
     yard place = {0};
     REQUIRE(open_yard(&place, &(lam_barks_def){&situation, 1}));
     CHECK_TEXT(say(&place, 0, 0, NULL), "rare");
@@ -164,8 +164,8 @@ static void a_line_waits_out_its_own_cooldown_whoever_said_it(void) {
 }
 
 static void a_rare_line_does_not_hold_up_the_rest_of_its_pool(void) {
-    const lam_line_def lines[] = {{"a"}, {"b"}, {"rare", 200}};
-    const lam_situation_def situation = {"chat", lines, LAM_COUNT(lines)};
+    const lam_bark_line_def lines[] = {{"a"}, {"b"}, {"rare", 200}};
+    const lam_bark_situation_def situation = {"chat", lines, LAM_COUNT(lines)};
     for (uint64_t seed = 1; seed <= 10; seed++) {
         yard place = {.dice = lam_random_make(seed, 0)};
         REQUIRE(open_yard(&place, &(lam_barks_def){&situation, 1}));
@@ -183,7 +183,7 @@ static void a_rare_line_does_not_hold_up_the_rest_of_its_pool(void) {
 }
 
 static void chance_is_rolled_once_for_each_cooldown(void) {
-    const lam_situation_def situation = {"chat", LETTERS, 5, .chance = 0.25f, .cooldown = 5};
+    const lam_bark_situation_def situation = {"chat", LETTERS, 5, .chance = 0.25f, .cooldown = 5};
     yard place = {0};
     REQUIRE(open_yard(&place, &(lam_barks_def){&situation, 1}));
     uint32_t count = 0;
@@ -195,7 +195,7 @@ static void chance_is_rolled_once_for_each_cooldown(void) {
 }
 
 static void check_template(const char *text, const char *foe, const char *expected) {
-    const lam_situation_def situation = {"chat", &(lam_line_def){text}, 1};
+    const lam_bark_situation_def situation = {"chat", &(lam_bark_line_def){text}, 1};
     yard place = {.foe = foe, .facts = {-0.004f, 2.26f, 123456789}};
     if (open_yard(&place, &(lam_barks_def){&situation, 1})) {
         CHECK_TEXT(say(&place, 0, 1, NULL), expected);
@@ -230,7 +230,7 @@ static void a_faulty_template_is_refused(void) {
 }
 
 static void every_alternative_comes_up(void) {
-    const lam_situation_def situation = {"chat", &(lam_line_def){"[a|[b|c]|d][e|]"}, 1};
+    const lam_bark_situation_def situation = {"chat", &(lam_bark_line_def){"[a|[b|c]|d][e|]"}, 1};
     yard place = {0};
     REQUIRE(open_yard(&place, &(lam_barks_def){&situation, 1}));
     uint32_t seen = 0;
@@ -244,7 +244,8 @@ static void every_alternative_comes_up(void) {
 }
 
 static void bad_numbers_are_named(void) {
-    lam_situation_def situation = {"chat", &(lam_line_def){"{1 / gap}"}, 1, .cooldown = NAN};
+    lam_bark_situation_def situation = {"chat", &(lam_bark_line_def){"{1 / gap}"}, 1,
+                                        .cooldown = NAN};
     yard place = {0};
     CHECK(!open_yard(&place, &(lam_barks_def){&situation, 1}));
     CHECK_CONTAINS(place.error.message, "cooldown");
@@ -258,7 +259,7 @@ static void bad_numbers_are_named(void) {
 
 static void a_saved_pool_carries_over_an_edit(void) {
     static const lam_archive_format format = {"TEST", 1, "test"};
-    const lam_situation_def before = {"chat", LETTERS, 3}, after = {"chat", LETTERS + 1, 3};
+    const lam_bark_situation_def before = {"chat", LETTERS, 3}, after = {"chat", LETTERS + 1, 3};
     yard first = {0}, second = {0};
     REQUIRE(open_yard(&first, &(lam_barks_def){&before, 1}));
     REQUIRE(open_yard(&second, &(lam_barks_def){&after, 1}));
@@ -281,9 +282,9 @@ static void a_saved_pool_carries_over_an_edit(void) {
 }
 
 static void any_allocation_may_fail(void) {
-    const lam_situation_def situations[] = {
+    const lam_bark_situation_def situations[] = {
         {"chat", LETTERS, 5, .when = "gap < 2"},
-        {"hit", &(lam_line_def){"[Ow|Oof], {score}"}, 1, "hit"},
+        {"hit", &(lam_bark_line_def){"[Ow|Oof], {score}"}, 1, "hit"},
     };
     for (uint64_t failure = 1, refused = 1; refused > 0; failure++) {
         yard place = {.heap.fail_at = failure};

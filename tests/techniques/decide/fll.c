@@ -185,13 +185,13 @@ static void every_fault_is_found_and_loading_gives_the_first(void) {
                                          "f.fll:8:15: '\xC3\xA9' has no term 'u'\n"
                                          "f.fll:8:22: there is no output 'z'\n");
     lam_error error = {0};
-    CHECK(!lam_fll_load(&(lam_file){"f.fll", source}, NULL, &error));
+    CHECK(!lam_fuzzy_engine_from_fll(&(lam_file){"f.fll", source}, NULL, &error));
     CHECK_CONTAINS(error.message, "f.fll:2:16: expected a number");
-    CHECK(!lam_fll_load(&(lam_file){"f.fll",
-                                    "\xFF\xFE"
-                                    "E\0n\0",
-                                    6},
-                        NULL, &error));
+    CHECK(!lam_fuzzy_engine_from_fll(&(lam_file){"f.fll",
+                                                 "\xFF\xFE"
+                                                 "E\0n\0",
+                                                 6},
+                                     NULL, &error));
     CHECK_CONTAINS(error.message, "save it as UTF-8");
     CHECK_CONTAINS(faults_of("# nothing yet\n", false), "f.fll:1:1: the engine has no input");
 }
@@ -250,14 +250,15 @@ static void an_engine_runs_at_each_limit_and_is_refused_past_it(void) {
     for (const pattern *shape = patterns; shape < patterns + LAM_COUNT(patterns); shape++) {
         lam_error error = {0};
         const lam_file fits = {"f.fll", stretched(shape, shape->most)};
-        lam_fuzzy_engine *engine = lam_fll_load(&fits, NULL, &error);
+        lam_fuzzy_engine *engine = lam_fuzzy_engine_from_fll(&fits, NULL, &error);
         CHECK_TEXT(error.message, "");
         REQUIRE(engine);
         double outputs[LAM_FUZZY_MAX_VARIABLES];
         lam_fuzzy_engine_run(engine, (const double[LAM_FUZZY_MAX_VARIABLES]){1}, outputs, NULL);
         CHECK_BETWEEN(outputs[0], 1, 4096);
         lam_fuzzy_engine_destroy(engine);
-        CHECK(!lam_fll_load(&(lam_file){"f.fll", stretched(shape, shape->most + 1)}, NULL, &error));
+        CHECK(!lam_fuzzy_engine_from_fll(&(lam_file){"f.fll", stretched(shape, shape->most + 1)},
+                                         NULL, &error));
         CHECK_INT(error.status, LAM_LIMIT);
         CHECK_CONTAINS(error.message, shape->fault);
     }
@@ -300,7 +301,8 @@ static void a_damaged_file_loads_or_is_refused_with_a_place(void) {
             strncpy(at, from, lam_random_below(&random, (uint32_t)strlen(at)) % 30);
         }
         lam_error error = {0};
-        lam_fuzzy_engine *engine = lam_fll_load(&(lam_file){"f.fll", copy}, NULL, &error);
+        lam_fuzzy_engine *engine =
+            lam_fuzzy_engine_from_fll(&(lam_file){"f.fll", copy}, NULL, &error);
         if (engine) {
             only_answer(engine, 17, 0);
             loaded++;
@@ -320,7 +322,7 @@ static void each_allocation_may_fail_and_a_run_needs_none(void) {
     const lam_file file = {"f.fll", stretched(&rules, 300)};
     test_heap heap = {0};
     const lam_allocator allocator = test_heap_allocator(&heap);
-    lam_fuzzy_engine *engine = lam_fll_load(&file, &allocator, NULL);
+    lam_fuzzy_engine *engine = lam_fuzzy_engine_from_fll(&file, &allocator, NULL);
     REQUIRE(engine);
     const uint64_t needed = heap.requests;
     CHECK(only_answer(engine, 1, 0) > 300);
@@ -329,7 +331,7 @@ static void each_allocation_may_fail_and_a_run_needs_none(void) {
     for (uint64_t i = 1; i <= 2 * needed; i++) {
         heap = (test_heap){.fail_at = (i + 1) / 2, .stays_short = i % 2 == 0};
         lam_error error = {0};
-        CHECK(!lam_fll_load(&file, &allocator, &error));
+        CHECK(!lam_fuzzy_engine_from_fll(&file, &allocator, &error));
         CHECK_INT(error.status, LAM_NO_MEMORY);
         CHECK_INT(heap.bytes, 0);
     }

@@ -229,7 +229,8 @@ lam_fuzzy_engine *engine_of(const char *format, ...) {
     lam_format_list(text, sizeof text, format, values);
     va_end(values);
     lam_error error = {0};
-    lam_fuzzy_engine *engine = lam_fll_load(&(lam_file){"test.fll", text}, NULL, &error);
+    lam_fuzzy_engine *engine =
+        lam_fuzzy_engine_from_fll(&(lam_file){"test.fll", text}, NULL, &error);
     CHECK_TEXT(error.message, "");
     REQUIRE(engine);
     return engine;

@@ -40,7 +40,7 @@ typedef struct model {
     model_state states[MOST];
     model_set sets[MOST];
     lam_state_def state_defs[MOST];
-    lam_region_def set_defs[MOST];
+    lam_state_region_def set_defs[MOST];
     int state_count, set_count;
     bool wild; /* with concurrent changes, which the reference does not follow */
     char expected[1024], actual[1024];
@@ -102,8 +102,9 @@ static void fill_set(int index, int owner, int depth) {
     *set = (model_set){owner, world.state_count, 2 + roll(WIDEST - 1), .last = NONE};
     set->history = (lam_history)roll(3);
     world.state_count += set->count;
-    world.set_defs[index] = (lam_region_def){events[index % EVENTS], &world.state_defs[set->first],
-                                             (uint32_t)set->count, .history = set->history};
+    world.set_defs[index] =
+        (lam_state_region_def){events[index % EVENTS], &world.state_defs[set->first],
+                               (uint32_t)set->count, .history = set->history};
     for (int i = set->first; i < set->first + set->count; i++) {
         model_state *state = &world.states[i];
         *state = (model_state){i, .set = index, .first_set = world.set_count};
@@ -151,7 +152,7 @@ static void begin(actor *self, uint64_t seed, bool wild) {
     }
     const lam_machine_def def = {world.state_defs, (uint32_t)world.sets[0].count,
                                  .history = world.sets[0].history,
-                                 .stack = wild ? 2 : LAM_MAX_INTERRUPTED};
+                                 .stack = wild ? 2 : LAM_MAX_INTERRUPTED_STATES};
     *self = (actor){0};
     actor_adopt(self, lam_decider_create(&(lam_decider_def){lam_machine_use(&def)}, NULL));
 }

@@ -186,7 +186,7 @@ static void random_clauses_chain_to_their_closure_in_any_order(void) {
             known.is[i % CLAIMS] = lam_random_chance(&random, 0.35f);
         }
         const claims expected = closure_of(known, clauses);
-        const lam_rules_def def = {rules, CLAUSES, .resolve = (lam_resolution)(seed % 5),
+        const lam_rules_def def = {rules, CLAUSES, .resolve = (lam_rule_resolution)(seed % 5),
                                    .limit = (uint32_t)(seed % 3), .once = true};
         lam_decider *decider =
             lam_decider_create(&(lam_decider_def){lam_rules_use(&def), &table}, NULL);

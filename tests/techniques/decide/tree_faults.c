@@ -108,7 +108,7 @@ static void unsound_definitions_in_c_are_refused(void) {
     const lam_node_def roots[] = {
         ring,
         {LAM_NODE_SEQUENCE, NULL, 2},
-        {LAM_NODE_SEQUENCE, &ring, LAM_MAX_CHILDREN + 1},
+        {LAM_NODE_SEQUENCE, &ring, LAM_MAX_NODE_CHILDREN + 1},
         {LAM_NODE_TASK, &ring, 1, {.call = succeed}},
         {(lam_node_kind)99},
         {.task = {.call = succeed}, .result = (lam_node_result)9},
@@ -142,7 +142,7 @@ static void subtrees_that_double_at_each_level_meet_the_limit(void) {
 }
 
 static void too_many_watches_are_refused(void) {
-    static lam_node_def leaves[LAM_MAX_CHILDREN];
+    static lam_node_def leaves[LAM_MAX_NODE_CHILDREN];
     lam_node_def lists[10];
     for (size_t i = 0; i < LAM_COUNT(leaves); i++) {
         leaves[i] = (lam_node_def){.task = {.call = succeed}, .cooldown = "1"};

@@ -10,7 +10,7 @@ static lam_cell cell_under(lam_vec2 point) {
 }
 
 static bool is_open(const lam_terrain *terrain, int32_t column, int32_t row) {
-    return lam_terrain_cost(terrain, (lam_cell){column, row}) != LAM_BLOCKED;
+    return lam_terrain_cost(terrain, (lam_cell){column, row}) != LAM_TERRAIN_BLOCKED;
 }
 
 typedef struct maze_plan {
@@ -22,7 +22,7 @@ static float random_cost(void *user, lam_cell cell) {
     (void)cell;
     const maze_plan *plan = user;
     const uint32_t roll = lam_random_below(plan->random, 8);
-    return roll < 2 ? LAM_BLOCKED : roll < 4 && plan->weighted ? (float)roll : 1;
+    return roll < 2 ? LAM_TERRAIN_BLOCKED : roll < 4 && plan->weighted ? (float)roll : 1;
 }
 
 lam_terrain *maze_create(lam_random *random, bool weighted, lam_allocator allocator) {
@@ -48,7 +48,7 @@ void maze_edit(lam_terrain *terrain, lam_random *random, const lam_vec2 *kept,
             return;
         }
     }
-    const float cost = is_open(terrain, cell.column, cell.row) ? LAM_BLOCKED : 1;
+    const float cost = is_open(terrain, cell.column, cell.row) ? LAM_TERRAIN_BLOCKED : 1;
     REQUIRE(lam_terrain_set(terrain, cell, cost, NULL) == LAM_OK);
 }
 

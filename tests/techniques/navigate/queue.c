@@ -172,8 +172,8 @@ static void smoothing_is_paid_for_out_of_the_budget(void) {
 static depot open_field(void) {
     depot at = depot_open(0, (lam_allocator){0});
     lam_terrain_fill_rectangle(at.terrain, lam_vec2_make(0, 0), lam_vec2_make(99, 99), 1, NULL);
-    lam_terrain_fill_rectangle(at.terrain, lam_vec2_make(12, 0), lam_vec2_make(13, 14), LAM_BLOCKED,
-                               NULL);
+    lam_terrain_fill_rectangle(at.terrain, lam_vec2_make(12, 0), lam_vec2_make(13, 14),
+                               LAM_TERRAIN_BLOCKED, NULL);
     const lam_path_query across = {{0.5f, 0.5f}, {23.5f, 0.5f}};
     REQUIRE(lam_path_queue_request(at.queue, 0, &across, 0, NULL) == LAM_OK);
     return at;
@@ -197,7 +197,8 @@ static void a_map_that_changes_every_frame_cannot_starve_a_long_search(void) {
 }
 
 static void block_under(const depot *at, lam_vec2 point) {
-    lam_terrain_set(at->terrain, (lam_cell){(int32_t)point.x, (int32_t)point.y}, LAM_BLOCKED, NULL);
+    lam_terrain_set(at->terrain, (lam_cell){(int32_t)point.x, (int32_t)point.y},
+                    LAM_TERRAIN_BLOCKED, NULL);
     lam_path_queue_run(at->queue, NULL, NULL);
 }
 

@@ -109,8 +109,8 @@ static float distance_to_line(lam_vec2 point, const lam_vec2 ends[2]) {
 static bool is_at_a_choke(const land *ground, lam_vec2 from, lam_vec2 to) {
     const uint32_t own = lam_analysis_region_at(ground->analysis, from);
     const uint32_t other = lam_analysis_region_at(ground->analysis, to);
-    const lam_region *region = lam_analysis_region(ground->analysis, own);
-    bool is_found = !region || other == own || other == LAM_NOWHERE;
+    const lam_map_region *region = lam_analysis_region(ground->analysis, own);
+    bool is_found = !region || other == own || other == LAM_ANALYSIS_NOWHERE;
     for (uint32_t i = 0; !is_found && i < region->choke_count; i++) {
         const lam_choke *choke = lam_analysis_choke(ground->analysis, region->chokes[i]);
         is_found = lam_choke_beyond(choke, own) == other &&
@@ -146,7 +146,7 @@ static void regions_are_whole_and_meet_only_at_chokes(void) {
         uint32_t wrong = 0;
         for (int32_t i = 0; i < ground.count; i++) {
             const lam_vec2 at = land_center(&ground, i);
-            const lam_region *region =
+            const lam_map_region *region =
                 lam_analysis_region(ground.analysis, lam_analysis_region_at(ground.analysis, at));
             wrong += land_is_open(&ground, land_cell(&ground, i)) != (region != NULL);
             wrong += !is_at_a_choke(&ground, at, lam_vec2_make(at.x + unit, at.y));
@@ -157,7 +157,7 @@ static void regions_are_whole_and_meet_only_at_chokes(void) {
             area += region ? unit * unit : 0;
         }
         for (uint32_t i = 0; i < lam_analysis_region_count(ground.analysis); i++) {
-            const lam_region *region = lam_analysis_region(ground.analysis, i);
+            const lam_map_region *region = lam_analysis_region(ground.analysis, i);
             CHECK_NEAR(area_reached(&ground, i, land_index(&ground, region->center)), region->area,
                        0);
             area -= region->area;
@@ -235,7 +235,7 @@ static void exposure_follows_the_share_that_is_seen(void) {
     uint32_t samples = 0;
     for (uint64_t seed = 0; seed < 12; seed++) {
         land ground = land_seeded(seed);
-        const float sight = lam_analysis_settings(ground.analysis)->sight;
+        const float sight = lam_analysis_definition(ground.analysis)->sight;
         const float radius = sight / ground.cells.cell_size.x;
         for (uint32_t i = 0; i < 12; i++, samples++) {
             const lam_vec2 eye = land_center(&ground, land_open_from(&ground, i * 331));
@@ -285,7 +285,7 @@ static void grids_with_nothing_in_them_and_points_that_are_nowhere_do_no_harm(vo
             lam_way way;
             lam_ambush spot;
             lam_analysis_view(ground.analysis, points[k], INFINITY, seen);
-            CHECK_INT(lam_analysis_region_at(ground.analysis, points[k]), LAM_NOWHERE);
+            CHECK_INT(lam_analysis_region_at(ground.analysis, points[k]), LAM_ANALYSIS_NOWHERE);
             CHECK(!lam_analysis_nearest_open(ground.analysis, points[k], 9, &open));
             CHECK(!lam_analyst_way(ground.analyst, &(lam_way_query){points[k]}, &way));
             CHECK_INT(

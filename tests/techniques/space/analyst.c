@@ -267,7 +267,7 @@ static void the_walls_of_all_its_chokes_shut_a_region_in(void) {
         land ground = land_seeded(seed);
         const uint32_t index = lam_analysis_region_at(
             ground.analysis, land_center(&ground, land_open_from(&ground, 700)));
-        const lam_region *region = lam_analysis_region(ground.analysis, index);
+        const lam_map_region *region = lam_analysis_region(ground.analysis, index);
         plots map = {&ground};
         memset(map.roles, '.', sizeof map.roles);
         for (uint32_t i = 0; i < lam_analysis_region_count(ground.analysis); i++) {

@@ -88,7 +88,7 @@ static float distance_to(const yard *made, lam_vec2 point, bool solid) {
 }
 
 /* Solid lies just behind its middle, and open ground just before. */
-static bool is_a_face(const yard *made, lam_vec2 point, const lam_face *face) {
+static bool is_a_face(const yard *made, lam_vec2 point, const lam_wall_face *face) {
     const lam_vec2 middle = lam_vec2_advance(point, lam_vec2_add(face->from, face->to), 0.5f);
     const float little = made->size / 100;
     return distance_to(made, lam_vec2_advance(middle, face->normal, -little), true) < little / 9 &&
@@ -103,7 +103,7 @@ static void the_first_face_is_the_nearest_wall_or_the_way_out(void) {
             const float range = made.size * lam_random_range(&made.dice, 0.1f, 2.4f);
             const float expected =
                 distance_to(&made, point, true) - distance_to(&made, point, false);
-            lam_face faces[ROOM], few[2];
+            lam_wall_face faces[ROOM], few[2];
             const uint32_t count =
                 lam_walls_near(&made.walls, &made.plane, point, range, faces, ROOM);
             if (fabsf(fabsf(expected) - range) < 1e-3f * made.size) {
@@ -118,7 +118,8 @@ static void the_first_face_is_the_nearest_wall_or_the_way_out(void) {
             CHECK(sound);
             if (count > 0) {
                 CHECK_NEAR(faces[0].distance, expected, 1e-3f * made.size);
-                const lam_vec2 on_wall = lam_vec2_advance(point, lam_face_away(faces), -expected);
+                const lam_vec2 on_wall =
+                    lam_vec2_advance(point, lam_wall_face_away(faces), -expected);
                 CHECK_NEAR(distance_to(&made, on_wall, expected > 0), 0, 1e-3f * made.size);
                 CHECK_INT(lam_walls_near(&made.walls, &made.plane, point, range, few, 2),
                           count < 2 ? count : 2);
@@ -210,7 +211,7 @@ static void walls_that_only_cast_are_felt_nearly_as_well(void) {
             if (expected < radius || expected > 0.8f * range) {
                 continue;
             }
-            lam_face face = {.distance = range};
+            lam_wall_face face = {.distance = range};
             lam_walls_near(&blind, &made.plane, point, range, &face, 1);
             CHECK_BETWEEN(face.distance, 0.95f * expected, range); /* a face may overhang */
             near_right += fabsf(face.distance - expected) < 0.1f * expected;
@@ -230,9 +231,9 @@ static void walls_that_only_cast_are_felt_nearly_as_well(void) {
     CHECK(tried > SEEDS);
 }
 
-static bool is_gap_of(const lam_gap *gap, const lam_face *face, float size) {
+static bool is_gap_of(const lam_gap *gap, const lam_wall_face *face, float size) {
     return fabsf(gap->distance - face->distance) < 1e-4f * size &&
-           lam_vec2_dot(gap->away, lam_face_away(face)) > 0.9999f;
+           lam_vec2_dot(gap->away, lam_wall_face_away(face)) > 0.9999f;
 }
 
 static void there_is_a_gap_for_each_face(void) {
@@ -242,7 +243,7 @@ static void there_is_a_gap_for_each_face(void) {
         for (uint32_t trial = 0; trial < 200; trial++) {
             const lam_vec2 point = pick_point(&made);
             const float range = lam_random_range(&made.dice, 0, 3.5f) * made.size;
-            lam_face faces[LAM_MAX_GAPS];
+            lam_wall_face faces[LAM_MAX_GAPS];
             lam_gap gaps[LAM_MAX_GAPS];
             uint32_t count =
                 lam_walls_near(&made.walls, &made.plane, point, range, faces, LAM_MAX_GAPS);
@@ -284,7 +285,7 @@ static void bad_numbers_find_nothing_and_huge_ones_come_to_an_end(void) {
     for (uint32_t seed = 0; seed < 8; seed++) {
         yard made = make_yard(seed);
         const lam_vec2 point = pick_point(&made);
-        lam_face face;
+        lam_wall_face face;
         CHECK_INT(lam_walls_near(&made.walls, &made.plane, lost, 5, &face, 1), 0);
         CHECK_INT(lam_walls_near(&made.walls, &made.plane, point, NAN, &face, 1), 0);
         CHECK_INT(lam_walls_near(&made.walls, &made.plane, point, -1, &face, 1), 0);

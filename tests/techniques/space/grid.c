@@ -103,7 +103,7 @@ static void short_rays_follow_a_terrains_edits(void) {
     for (int i = 0; i < 300; i++) {
         const lam_vec2 place = {(float)(i * 13 % 77) + 0.5f, (float)(i * 5 % 21) + 0.5f};
         lam_terrain_fill_rectangle(terrain, place, lam_vec2_add(place, (lam_vec2){2, 1}),
-                                   i % 3 == 0 ? LAM_BLOCKED : 1, NULL);
+                                   i % 3 == 0 ? LAM_TERRAIN_BLOCKED : 1, NULL);
         const lam_vec2 from = lam_vec2_add(place, random_point(&random, 3));
         const lam_vec2 to = lam_vec2_add(place, random_point(&random, 3));
         if (fminf(fminf(from.x, to.x), fminf(from.y, to.y)) > 0 && fmaxf(from.x, to.x) < 77 &&

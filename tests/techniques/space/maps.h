@@ -24,7 +24,7 @@ static inline lam_influence *create_variant(uint32_t variant) {
 }
 
 static inline lam_plane plane_of(const lam_influence *map) {
-    const lam_influence_def *def = lam_influence_settings(map);
+    const lam_influence_def *def = lam_influence_definition(map);
     return (lam_plane){def->origin, {def->wrap_x ? def->size.x : 0, def->wrap_y ? def->size.y : 0}};
 }
 
@@ -50,7 +50,7 @@ static inline uint64_t hash_of(lam_influence *map) {
 }
 
 static inline lam_stamp random_stamp(lam_random *random, const lam_influence *map) {
-    const bool is_signed = lam_influence_settings(map)->kind == LAM_INFLUENCE_CONTROL;
+    const bool is_signed = lam_influence_definition(map)->kind == LAM_INFLUENCE_CONTROL;
     lam_stamp stamp = {random_point(random, 90)};
     stamp.velocity = random_point(random, 200);
     stamp.radius = lam_max(lam_random_range(random, -4, 12), 0);

@@ -205,7 +205,7 @@ static void a_formula_combines_maps_and_other_values_and_paints_a_coarse_map(voi
     CHECK_CONTAINS(error.message, "column 5: nothing is named 'fod'; did you mean 'food'?");
     lam_formula_paint(lam_formula_compile("food / 0", gauges, 2, NULL, &arena, &error), coarse, 0,
                       0);
-    CHECK_NEAR(value_at(coarse, 6, 6), LAM_MAX_STRENGTH, 0);
+    CHECK_NEAR(value_at(coarse, 6, 6), LAM_INFLUENCE_MAX_STRENGTH, 0);
     CHECK_NEAR(value_at(coarse, 23, 15), 0, 0);
     lam_arena_release(&arena);
     lam_influence_destroy(food);
@@ -250,13 +250,13 @@ static void a_local_map_holds_what_a_large_one_does_of_the_ground_that_it_never_
 /* ---- Positions ---- */
 
 typedef struct harvest {
-    lam_vec2 points[LAM_MAX_POINTS];
+    lam_vec2 points[LAM_MAX_POSITION_POINTS];
     uint32_t count;
 } harvest;
 
 static void keep(void *user, lam_vec2 point) {
     harvest *kept = user;
-    REQUIRE(kept->count < LAM_MAX_POINTS);
+    REQUIRE(kept->count < LAM_MAX_POSITION_POINTS);
     kept->points[kept->count++] = point;
 }
 
@@ -272,7 +272,7 @@ static void each_pattern_gives_its_points(void) {
     /* Gauss's circle: 81 whole points lie within 5 of one, and 9 nearer than 2. */
     CHECK_INT(gather((lam_points){LAM_POINTS_GRID, {7, -3}, 5, 2, 1})->count, 81 - 9);
     CHECK_BETWEEN(gather((lam_points){LAM_POINTS_GRID, .range = 1e6f, .spacing = 1})->count, 2000,
-                  LAM_MAX_POINTS);
+                  LAM_MAX_POSITION_POINTS);
     const lam_plane plane = {.wrap = {20, 20}};
     const harvest *ring =
         gather((lam_points){LAM_POINTS_RING, {1, 1}, 4, .spacing = 1, .plane = plane});
@@ -330,7 +330,7 @@ static void each_booking_is_the_best_point_that_was_allowed_and_free(void) {
     for (uint32_t turn = 0; turn < 300; turn++) {
         const uint32_t who = lam_random_below(&random, 60);
         const lam_position_query query = {
-            {(lam_pattern)(turn % 2), random_point(&random, 9), 9, .spacing = 1.5f},
+            {(lam_points_kind)(turn % 2), random_point(&random, 9), 9, .spacing = 1.5f},
             sample_map,
             is_off_the_road,
             map,
@@ -344,7 +344,7 @@ static void each_booking_is_the_best_point_that_was_allowed_and_free(void) {
                 best = sample_map(map, *point);
             }
         }
-        const lam_position got = lam_position_book(&query, NULL);
+        const lam_position_result got = lam_position_book(&query, NULL);
         CHECK(got.found ? got.score == best && is_free(bookings, &query.booking, got.position)
                         : isinf(best));
         CHECK(got.found == (lam_bookings_find(bookings, who, 0) != NULL));

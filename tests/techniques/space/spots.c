@@ -25,9 +25,8 @@ static float least_cost(const lam_influence *map, const lam_spot_query *query) {
         const float distance =
             lam_plane_distance(&plane, query->center, lam_cells_center(cells, cell));
         if (distance <= query->range || lam_cell_equal(cell, lam_cells_at(cells, query->center))) {
-            const float value = query->neighbourhood > 0
-                                    ? mean_near(map, cell, query->neighbourhood)
-                                    : lam_influence_value(map, cell);
+            const float value = query->neighborhood > 0 ? mean_near(map, cell, query->neighborhood)
+                                                        : lam_influence_value(map, cell);
             least = lam_min(least,
                             (query->greatest ? -value : value) + distance * query->distance_cost);
         }

@@ -55,7 +55,7 @@ static void any_order_of_stamps_and_unstamps_returns_to_the_same_bits(void) {
         lam_stamp stamps[61];
         for (uint32_t i = 0; i < LAM_COUNT(stamps); i++) {
             stamps[i] = random_stamp(&random, map);
-            stamps[i].strength = i % 5 == 0 ? LAM_MAX_STRENGTH : stamps[i].strength;
+            stamps[i].strength = i % 5 == 0 ? LAM_INFLUENCE_MAX_STRENGTH : stamps[i].strength;
             stamps[i].reach = i % 5 == 0 ? 1e15f : stamps[i].reach;
             stamps[i].velocity.x = i % 9 == 0 ? -1e15f : stamps[i].velocity.x;
             stamps[i].position.y = i % 11 == 0 ? 1e15f : stamps[i].position.y;

@@ -127,7 +127,7 @@ static bool is_even(const void *context, const lam_footprint *print, lam_vec2 of
 /* Each tread is one spot, and later ones have greater `who`. */
 static lam_footprint best_of_all(const lam_trail *trail, const lam_trail_query *query,
                                  const lam_footprint *taken, uint32_t count) {
-    const lam_plane *plane = &lam_trail_settings(trail)->plane;
+    const lam_plane *plane = &lam_trail_definition(trail)->plane;
     lam_footprint best = {0};
     lam_footprint print;
     for (uint32_t cursor = 0; lam_trail_next(trail, &cursor, &print);) {

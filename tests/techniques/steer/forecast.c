@@ -72,7 +72,7 @@ static void bad_numbers_and_overflow_are_refused(void) {
     }
     while (lam_forecast_add_shot(&forecast, &(lam_shot){{100, 100}, {800, 0}, 1})) {
     }
-    CHECK(!lam_forecast_settle(&forecast, rocks_split));
+    CHECK(!lam_forecast_settle(&forecast, &rocks_rule));
     CHECK_INT(forecast.disc_count, LAM_FORECAST_DISCS);
     CHECK_INT(forecast.shot_count, LAM_FORECAST_SHOTS);
 }
@@ -108,7 +108,7 @@ static void play_out(lam_disc *rocks, lam_shot *shots, int *landed) {
             if (hit < before) {
                 landed[i] = tick;
                 rocks[count] = rocks[count + 1] = rocks[hit];
-                const uint32_t made = rocks_split(&rocks[hit], &rocks[count]);
+                const uint32_t made = rocks_split(&rocks_half, &rocks[hit], &rocks[count]);
                 for (uint32_t j = 0; j < made; j++, count++) {
                     rocks[count].position =
                         lam_vec2_advance(rocks[hit].position, rocks[hit].velocity, ROCKS_TICK);

@@ -11,16 +11,16 @@ static const lam_gun cannon = {.position = {500, 400},
                                .period = 0.1f,
                                .most_shots = 8};
 
-static lam_solution solve(const lam_gun *gun, const lam_disc *discs, uint32_t disc_count,
-                          const lam_shot *shots, uint32_t shot_count) {
+static lam_gunnery_solution solve(const lam_gun *gun, const lam_disc *discs, uint32_t disc_count,
+                                  const lam_shot *shots, uint32_t shot_count) {
     const lam_forecast forecast = rocks_forecast(discs, disc_count, shots, shot_count);
-    return lam_gunnery_solve(gun, &forecast, rocks_split);
+    return lam_gunnery_solve(gun, &forecast, &rocks_rule);
 }
 
 static void it_leads_a_crossing_target_from_the_muzzle(void) {
     /* In half a second the shot and the rock are both at (920, 400). */
     const lam_disc rock = {{920, 350}, {0, 100}, 10};
-    const lam_solution shot = solve(&cannon, &rock, 1, NULL, 0);
+    const lam_gunnery_solution shot = solve(&cannon, &rock, 1, NULL, 0);
     CHECK(shot.fire);
     CHECK_NEAR(shot.angle, 0, 1e-5);
     CHECK_NEAR(shot.flight, 0.5, 0.02);
@@ -40,7 +40,7 @@ static void it_waits_to_reload_and_for_a_free_shot(void) {
 
 static void it_shoots_across_the_seam_rather_than_turn_round(void) {
     const lam_disc behind = {{200, 400}, .radius = 10};
-    const lam_solution shot = solve(&cannon, &behind, 1, NULL, 0);
+    const lam_gunnery_solution shot = solve(&cannon, &behind, 1, NULL, 0);
     CHECK(shot.fire);
     CHECK_NEAR(shot.angle, 0, 1e-5);
     CHECK_NEAR(shot.point.x, 1190, 1);
@@ -50,7 +50,7 @@ static void it_leaves_a_doomed_target_alone(void) {
     const lam_disc rocks[] = {{{900, 400}, .radius = 10}, {{500, 600}, .radius = 10}};
     const lam_shot flying = {{600, 400}, {800, 0}, 0.9f};
     CHECK(!solve(&cannon, rocks, 1, &flying, 1).found);
-    const lam_solution shot = solve(&cannon, rocks, 2, &flying, 1);
+    const lam_gunnery_solution shot = solve(&cannon, rocks, 2, &flying, 1);
     CHECK(shot.found && !shot.fire);
     CHECK_INT(shot.disc, 1);
 }
@@ -58,7 +58,7 @@ static void it_leaves_a_doomed_target_alone(void) {
 static void it_fires_at_a_fragment_that_has_yet_to_appear(void) {
     const lam_disc rock = {{900, 400}, {-80, 0}, 16, .label = 1};
     const lam_shot flying = {{700, 400}, {800, 0}, 0.7f};
-    const lam_solution shot = solve(&cannon, &rock, 1, &flying, 1);
+    const lam_gunnery_solution shot = solve(&cannon, &rock, 1, &flying, 1);
     CHECK(shot.fire);
     CHECK(shot.disc >= 1);
 }
@@ -84,7 +84,7 @@ static void it_does_not_break_a_rock_into_its_own_face(void) {
 static void it_does_not_fire_into_an_obstacle(void) {
     const lam_disc discs[] = {{{800, 400}, .radius = 10},
                               {{650, 400}, .radius = 40, .kind = LAM_DISC_OBSTACLE}};
-    const lam_solution shot = solve(&cannon, discs, 2, NULL, 0);
+    const lam_gunnery_solution shot = solve(&cannon, discs, 2, NULL, 0);
     CHECK(shot.found && !shot.fire);
     CHECK(fabsf(shot.angle) > 1);
 }
@@ -93,7 +93,7 @@ static void it_waits_on_the_path_of_a_target_out_of_range(void) {
     lam_gun gun = cannon;
     gun.life = 0.25f;
     const lam_disc rock = {{100, 550}, {100, 0}, 10};
-    const lam_solution shot = solve(&gun, &rock, 1, NULL, 0);
+    const lam_gunnery_solution shot = solve(&gun, &rock, 1, NULL, 0);
     CHECK(shot.found && !shot.fire);
     CHECK_BETWEEN(shot.wait, 2, 2.5);
     CHECK_NEAR(shot.point.y, 550, 0.01);
@@ -103,16 +103,16 @@ static void it_waits_on_the_path_of_a_target_out_of_range(void) {
 static void a_snap_shot_takes_only_what_is_well_in_the_sights(void) {
     lam_disc rock = {{800, 405}, .radius = 10};
     lam_forecast forecast = rocks_forecast(&rock, 1, NULL, 0);
-    const lam_solution shot = lam_gunnery_snap(&cannon, &forecast, rocks_split);
+    const lam_gunnery_solution shot = lam_gunnery_snap(&cannon, &forecast, &rocks_rule);
     CHECK(shot.fire && shot.angle == cannon.heading);
     CHECK_BETWEEN(shot.leeway, 2.0 / 300, 5.0 / 300);
 
     lam_gun reloading = cannon;
     reloading.reload = ROCKS_TICK;
-    CHECK(!lam_gunnery_snap(&reloading, &forecast, rocks_split).found);
+    CHECK(!lam_gunnery_snap(&reloading, &forecast, &rocks_rule).found);
     rock.position.y = 409;
     forecast = rocks_forecast(&rock, 1, NULL, 0);
-    CHECK(!lam_gunnery_snap(&cannon, &forecast, rocks_split).found);
+    CHECK(!lam_gunnery_snap(&cannon, &forecast, &rocks_rule).found);
 }
 
 static void a_bad_gun_finds_nothing(void) {
@@ -146,7 +146,7 @@ static void every_shot_of_a_volley_hits_and_robs_no_other(void) {
         uint32_t count = 0;
         for (int attempt = 0; attempt < 2 * VOLLEY && count < VOLLEY; attempt++) {
             gun.heading = lam_random_range(&dice, -0.4f, 0.4f);
-            const lam_solution shot = solve(&gun, rocks, ROCKS, shots, count);
+            const lam_gunnery_solution shot = solve(&gun, rocks, ROCKS, shots, count);
             if (shot.fire) {
                 CHECK(fabsf(shot.angle - gun.heading) <= LAM_PI * ROCKS_TICK + 1e-4f);
                 const lam_vec2 way = lam_vec2_from_angle(shot.angle);
@@ -182,8 +182,8 @@ static void a_scene_scaled_by_32_gets_the_same_answer(void) {
                                               lam_vec2_scale(rocks[i].velocity, 32),
                                               rocks[i].radius * 32, .label = rocks[i].label});
         }
-        const lam_solution small = solve(&cannon, rocks, ROCKS, NULL, 0);
-        const lam_solution large = lam_gunnery_solve(&big, &scaled, rocks_split);
+        const lam_gunnery_solution small = solve(&cannon, rocks, ROCKS, NULL, 0);
+        const lam_gunnery_solution large = lam_gunnery_solve(&big, &scaled, &rocks_rule);
         CHECK(small.disc == large.disc && small.angle == large.angle && small.wait == large.wait);
     }
 }

@@ -10,18 +10,21 @@
 static const lam_plane rocks_plane = {.wrap = {1000, 800}};
 
 /* A rock whose label is above 0 leaves two of half its size, a quarter turn to either side. */
-static inline uint32_t rocks_split(const lam_disc *parent, lam_disc *fragments) {
+static inline uint32_t rocks_split(const void *user, const lam_disc *parent, lam_disc *fragments) {
     if (parent->label == 0) {
         return 0;
     }
     for (uint32_t i = 0; i < 2; i++) {
         fragments[i].label = parent->label - 1;
-        fragments[i].radius = parent->radius / 2;
+        fragments[i].radius = parent->radius * *(const float *)user;
         fragments[i].velocity =
             lam_vec2_scale(lam_vec2_perpendicular(parent->velocity), i == 0 ? 1 : -1);
     }
     return 2;
 }
+
+static const float rocks_half = 0.5f;
+static const lam_split rocks_rule = {rocks_split, &rocks_half};
 
 static inline lam_forecast rocks_forecast(const lam_disc *discs, uint32_t disc_count,
                                           const lam_shot *shots, uint32_t shot_count) {
@@ -33,7 +36,7 @@ static inline lam_forecast rocks_forecast(const lam_disc *discs, uint32_t disc_c
     for (uint32_t i = 0; i < shot_count; i++) {
         lam_forecast_add_shot(&forecast, &shots[i]);
     }
-    lam_forecast_settle(&forecast, rocks_split);
+    lam_forecast_settle(&forecast, &rocks_rule);
     return forecast;
 }
 

@@ -133,7 +133,7 @@ static bool cast_at_boxes(void *user, lam_vec2 from, lam_vec2 to, lam_hit *hit) 
     return found;
 }
 
-static void visit_boxes(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+static void visit_boxes(void *user, lam_vec2 least, lam_vec2 most, lam_wall_face_visitor *visit,
                         void *context) {
     const boxes *solid = user;
     const float radius = solid->owner->radius;

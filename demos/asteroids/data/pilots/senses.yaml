@@ -5,7 +5,7 @@ extends: ship.yaml
 # Where is there room? The map `danger` is fed by rocks, saucers, their bolts and the planet.
 location:
   interval: 0.1
-  refuge: {map: danger, ask: least, range: 200, distance_cost: 0.03, neighbourhood: 120, loyalty: 0.02}
+  refuge: {map: danger, ask: least, range: 200, distance_cost: 0.03, neighborhood: 120, loyalty: 0.02}
 
 # A player sees the whole screen, but a prize behind the planet is not worth flying at.
 perception:

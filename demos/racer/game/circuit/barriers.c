@@ -112,7 +112,7 @@ static float possible_run_off(const circuit_site *site, int at, int side) {
     const float range = to_others + site->widest + 2 * site->step;
     for (int other = -1; site_next_near(site, middle, range, &other);) {
         if (site_between(site, at, other) <= SAME_BEND || !site_is_other_stretch(site, at, other)) {
-            in_bend = shrink(in_bend, station->centre, out, site->stations[other].centre);
+            in_bend = shrink(in_bend, station->center, out, site->stations[other].center);
         } else if (!is_well_apart(site, at, other)) {
             for (int round = 0; round < rounds * SITE_SIDES; round++) {
                 const int edge = round / rounds;

@@ -18,9 +18,9 @@ typedef struct span {
 
 static float gap_between(const circuit_site *site, int first, int second) {
     const site_station *one = site_at(site, first), *other = site_at(site, second);
-    return site_distance(one->centre, other->centre) -
-           one->width[site_side_toward(one, other->centre)] -
-           other->width[site_side_toward(other, one->centre)];
+    return site_distance(one->center, other->center) -
+           one->width[site_side_toward(one, other->center)] -
+           other->width[site_side_toward(other, one->center)];
 }
 
 static bool is_beside(const circuit_site *site, int at, span other, float spread) {
@@ -69,7 +69,7 @@ static int nearest_station(const circuit_site *site, span own, span other) {
     for (int at = own.from; at <= own.to; at++) {
         for (int index = other.from; index <= other.to; index++) {
             const float distance =
-                site_distance(site_at(site, at)->centre, site_at(site, index)->centre);
+                site_distance(site_at(site, at)->center, site_at(site, index)->center);
             best = distance < least ? at : best;
             least = lam_min(least, distance);
         }
@@ -101,7 +101,7 @@ static bool span_over(const circuit_site *site, int below, int above, circuit_br
 }
 
 static bool needs_bridge(const circuit_site *site, int at, int other) {
-    const float direct = site_distance(site->stations[at].centre, site->stations[other].centre);
+    const float direct = site_distance(site->stations[at].center, site->stations[other].center);
     return site_between(site, at, other) > lam_max(OTHER_STRETCH, 2 * direct) &&
            gap_between(site, at, other) < TOUCHING && !site_is_apart(site, at, other);
 }
@@ -112,7 +112,7 @@ bool site_build_bridges(circuit_site *site) {
     circuit->bridges = bridges;
     const float range = 2 * site->widest + TOUCHING;
     for (int at = 0; bridges && at < site->count; at++) {
-        for (int other = at; site_next_near(site, site->stations[at].centre, range, &other);) {
+        for (int other = at; site_next_near(site, site->stations[at].center, range, &other);) {
             if (!needs_bridge(site, at, other)) {
                 continue;
             }

@@ -61,7 +61,7 @@ bool site_check_widths(lam_draft *shelf, const lam_racetrack_def *def, lam_place
             lam_draft_fault_at(shelf, row.file ? row : place, LAM_INVALID,
                                "the road is %g m wide at (%.1f, %.1f), but a circuit needs %g to "
                                "%g m",
-                               (double)width, (double)point->centre.x, (double)point->centre.y,
+                               (double)width, (double)point->center.x, (double)point->center.y,
                                (double)MIN_WIDTH, (double)MAX_WIDTH);
             return false;
         }
@@ -78,7 +78,7 @@ static bool survey(circuit_site *site) {
     for (int at = 0; site->stations && at < site->count; at++) {
         const lam_racetrack_section road = lam_racetrack_section_at(track, site_along(site, at));
         site->stations[at] = (site_station){
-            .centre = road.centre,
+            .center = road.center,
             .normal = lam_vec2_perpendicular(road.direction),
             .curvature = road.curvature,
             .width = {road.left, road.right},
@@ -164,7 +164,7 @@ static void measure(const circuit_site *site) {
     }
     circuit->sector_ends[CIRCUIT_SECTORS - 1] = length;
     circuit->laps = (uint32_t)lam_clamp(floorf(USUAL_RACE / length), 3, 10);
-    circuit->least = circuit->most = site->stations[0].centre;
+    circuit->least = circuit->most = site->stations[0].center;
     for (int at = 0; at < site->count; at++) {
         for (int side = 0; side < SITE_SIDES; side++) {
             const site_station *station = &site->stations[at];

@@ -21,8 +21,8 @@ typedef struct circuit_file {
 } circuit_file;
 
 static const lam_setting slick_settings[] = {
-    {LAM_SETTING_AS("along", circuit_slick, centre.along, LAM_SET_NUMBER), .required = true},
-    {LAM_SETTING_AS("across", circuit_slick, centre.across, LAM_SET_NUMBER), .least = LAM_NO_LEAST},
+    {LAM_SETTING_AS("along", circuit_slick, center.along, LAM_SET_NUMBER), .required = true},
+    {LAM_SETTING_AS("across", circuit_slick, center.across, LAM_SET_NUMBER), .least = LAM_NO_LEAST},
     {LAM_SETTING(circuit_slick, length, LAM_SET_NUMBER), .least = 1, .most = 100},
     {LAM_SETTING(circuit_slick, width, LAM_SET_NUMBER), .least = 1, .most = 30},
 };
@@ -85,14 +85,14 @@ static void spill_oil(lam_draft *shelf, game_circuit *circuit, const circuit_fil
     const float lap = lam_racetrack_length(circuit->track);
     for (uint32_t index = 0; index < file->oil_count; index++) {
         circuit_slick *slick = &file->oil[index];
-        const lam_racetrack_spot *centre = &slick->centre;
-        const lam_racetrack_section road = lam_racetrack_section_at(circuit->track, centre->along);
-        if (centre->along > lap) {
-            lam_draft_fault(shelf, &centre->along, LAM_INVALID,
+        const lam_racetrack_spot *center = &slick->center;
+        const lam_racetrack_section road = lam_racetrack_section_at(circuit->track, center->along);
+        if (center->along > lap) {
+            lam_draft_fault(shelf, &center->along, LAM_INVALID,
                             "the oil is %g m along, but a lap is only %.1f m",
-                            (double)centre->along, (double)lap);
-        } else if (centre->across > road.left || centre->across < -road.right) {
-            lam_draft_fault(shelf, &centre->across, LAM_INVALID,
+                            (double)center->along, (double)lap);
+        } else if (center->across > road.left || center->across < -road.right) {
+            lam_draft_fault(shelf, &center->across, LAM_INVALID,
                             "the oil is off the road: here 'across' runs from %.1f to %.1f",
                             (double)-road.right, (double)road.left);
         }

@@ -79,12 +79,12 @@ static float room_beside(const circuit_site *site, int at, int side) {
     const float range = room + site->widest + CLEARANCE;
     const float inward = site_sign(side) * station->curvature;
     room = inward * room > MAX_SHRINK ? MAX_SHRINK / inward : room;
-    for (int index = -1; site_next_near(site, station->centre, range, &index);) {
+    for (int index = -1; site_next_near(site, station->center, range, &index);) {
         const site_station *other = &site->stations[index];
-        const lam_vec2 to = lam_vec2_subtract(other->centre, station->centre);
+        const lam_vec2 to = lam_vec2_subtract(other->center, station->center);
         const float out = site_sign(side) * lam_vec2_dot(to, station->normal);
         const float past = lam_vec2_cross(to, station->normal);
-        const float radius = other->width[site_side_toward(other, station->centre)] + CLEARANCE;
+        const float radius = other->width[site_side_toward(other, station->center)] + CLEARANCE;
         if (out > 0 && fabsf(past) < radius && site_is_other_stretch(site, at, index)) {
             room = lam_min(room, out - sqrtf(radius * radius - past * past));
         }
@@ -202,8 +202,8 @@ static bool lay_lane(circuit_site *site, const pit_plan *plan) {
         site_sign(plan->side),
         site_along(site, plan->first),
         site_along(site, plan->first + last_step(plan)),
-        lam_racetrack_find(lane, points[plan->taper].centre, any_way).along,
-        lam_racetrack_find(lane, points[plan->taper + plan->row].centre, any_way).along,
+        lam_racetrack_find(lane, points[plan->taper].center, any_way).along,
+        lam_racetrack_find(lane, points[plan->taper + plan->row].center, any_way).along,
     };
     paint_boxes(&site->circuit->pits);
     site->wall_from = plan->first + plan->taper;

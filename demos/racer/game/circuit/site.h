@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct site_station {
-    lam_vec2 centre;
+    lam_vec2 center;
     lam_vec2 normal; /* to the left */
     float curvature;
     float width[SITE_SIDES];   /* of the track */
@@ -64,7 +64,7 @@ static inline float site_between(const circuit_site *site, int first, int second
 }
 
 static inline lam_vec2 site_beside(const site_station *station, int side, float distance) {
-    return lam_vec2_advance(station->centre, station->normal, site_sign(side) * distance);
+    return lam_vec2_advance(station->center, station->normal, site_sign(side) * distance);
 }
 
 static inline float site_distance(lam_vec2 from, lam_vec2 to) {
@@ -77,7 +77,7 @@ static inline float site_distance(lam_vec2 from, lam_vec2 to) {
  */
 static inline bool site_next_near(const circuit_site *site, lam_vec2 point, float range, int *at) {
     for (++*at; *at < site->count;) {
-        const float beyond = site_distance(point, site->stations[*at].centre) - range;
+        const float beyond = site_distance(point, site->stations[*at].center) - range;
         if (beyond <= 0) {
             return true;
         }
@@ -88,14 +88,14 @@ static inline bool site_next_near(const circuit_site *site, lam_vec2 point, floa
 
 /* The side of a station that faces a point. */
 static inline int site_side_toward(const site_station *station, lam_vec2 point) {
-    const float across = lam_vec2_dot(station->normal, lam_vec2_subtract(point, station->centre));
+    const float across = lam_vec2_dot(station->normal, lam_vec2_subtract(point, station->center));
     return across > 0 ? SITE_LEFT : SITE_RIGHT;
 }
 
 /* Whether the road between two stations turns back on itself: by more than about a right angle. */
 static inline bool site_is_other_stretch(const circuit_site *site, int first, int second) {
     const float detour = 1.25f;
-    const float direct = site_distance(site_at(site, first)->centre, site_at(site, second)->centre);
+    const float direct = site_distance(site_at(site, first)->center, site_at(site, second)->center);
     return site_between(site, first, second) > detour * direct + site->step;
 }
 

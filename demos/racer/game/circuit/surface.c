@@ -12,14 +12,14 @@ bool circuit_is_within(const game_circuit *circuit, float along, float from, flo
 static bool is_on_oil(const game_circuit *circuit, lam_vec2 position, float along) {
     for (uint32_t index = 0; index < circuit->slick_count; index++) {
         const circuit_slick *slick = &circuit->slicks[index];
-        if (fabsf(lam_racetrack_gap(circuit->track, slick->centre.along, along)) >
+        if (fabsf(lam_racetrack_gap(circuit->track, slick->center.along, along)) >
             slick->length / 2 + CAR_REACH) {
             continue;
         }
         const lam_racetrack_spot spot = lam_racetrack_locate(circuit->track, position, along);
         const lam_vec2 share = {
-            2 * lam_racetrack_gap(circuit->track, slick->centre.along, spot.along) / slick->length,
-            2 * (spot.across - slick->centre.across) / slick->width,
+            2 * lam_racetrack_gap(circuit->track, slick->center.along, spot.along) / slick->length,
+            2 * (spot.across - slick->center.across) / slick->width,
         };
         if (lam_vec2_length_squared(share) <= 1) {
             return true;

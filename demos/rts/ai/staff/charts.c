@@ -292,7 +292,7 @@ float charts_danger_along(const charts *maps, lam_vec2 from, lam_vec2 to) {
     const lam_position_query worst = {
         {LAM_POINTS_PATH, .spacing = danger_cell, .list = ends, .count = LAM_COUNT(ends)},
         danger_at,
-        .context = maps};
+        .user = maps};
     return charts_are_kept(maps) ? lam_position_best(&worst).score : 0;
 }
 
@@ -320,7 +320,7 @@ static bool middle_of_front(const void *context, uint32_t index, lam_vec2 *point
 }
 
 static bool answer(const lam_position_query *query, lam_vec2 *place) {
-    const lam_position best = lam_position_best(query);
+    const lam_position_result best = lam_position_best(query);
     *place = best.found ? best.position : *place;
     return best.found;
 }
@@ -330,7 +330,7 @@ bool charts_front(const charts *maps, lam_vec2 place, lam_vec2 *front) {
         return false;
     }
     lam_position_query nearest = {{LAM_POINTS_LIST, place, .source = middle_of_front}};
-    nearest.points.context = lam_control_map_fronts(maps->control, &nearest.points.count);
+    nearest.points.user = lam_control_map_fronts(maps->control, &nearest.points.count);
     return answer(&nearest, front);
 }
 

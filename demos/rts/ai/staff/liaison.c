@@ -307,7 +307,7 @@ static lam_status say_accounts(const staff *office) {
     for (uint32_t i = 0; status == LAM_OK && count < HOUSEHOLD_ACCOUNTS &&
                          lam_signal_inspect(office->world, office->general, wants, i, &source);
          i++) {
-        if (source.standing == LAM_WINNING || source.standing == LAM_SUPPRESSED) {
+        if (source.standing == LAM_STANDING_WINNING || source.standing == LAM_STANDING_SUPPRESSED) {
             status = say(office, accounts[count++], source.value, sizeof(town_wants));
         }
     }

@@ -122,7 +122,7 @@ static void release_tools(void *data) {
 
 static float cost_of_ground(void *user, lam_cell cell) {
     const assembly *minds = user;
-    return model_ground_is_open(model_ground_at(minds->staff.map, cell)) ? 1 : LAM_BLOCKED;
+    return model_ground_is_open(model_ground_at(minds->staff.map, cell)) ? 1 : LAM_TERRAIN_BLOCKED;
 }
 
 static lam_terrain *make_terrain(assembly *minds, lam_error *error) {

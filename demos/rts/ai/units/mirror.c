@@ -26,7 +26,7 @@ static lam_status cover(corps *all, const corps_entry *entry, bool stands) {
     const model_plot plot = model_plot_at(&all->kinds[entry->kind], entry->position);
     const lam_vec2 least = {(float)plot.first.column, (float)plot.first.row};
     const lam_vec2 most = {(float)plot.last.column + 1, (float)plot.last.row + 1};
-    const float cost = stands ? LAM_BLOCKED : 1;
+    const float cost = stands ? LAM_TERRAIN_BLOCKED : 1;
     lam_error error;
     if (lam_terrain_fill_rectangle(all->terrain, least, most, cost, &error) != LAM_OK ||
         lam_terrain_fill_rectangle(all->sieged, least, most,

@@ -254,7 +254,7 @@ static bool has_tiled_keys(const char *text) {
     return false;
 }
 
-bool lam_tiled_recognise(lam_draft *draft, const lam_file *file) {
+bool lam_tiled_recognize(lam_draft *draft, const lam_file *file) {
     static const char *const extensions[] = {"tmx", "tmj", "tsx", "tsj", "tx", "tj"};
     if (!draft || !file || !file->text) {
         return false;

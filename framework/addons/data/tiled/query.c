@@ -56,8 +56,8 @@ const lam_tiled_object *lam_tiled_object_with_id(const lam_tiled_map *map, uint3
     return is_found ? map->objects_by_id[low] : NULL;
 }
 
-bool lam_tiled_next(const lam_tiled_map *map, const char *class_name,
-                    const lam_tiled_object **object) {
+bool lam_tiled_next_object(const lam_tiled_map *map, const char *class_name,
+                           const lam_tiled_object **object) {
     if (!map || !object) {
         return false;
     }
@@ -186,7 +186,7 @@ static const lam_tiled_object *link_by_name(lam_draft *draft, const lam_tiled_ma
     const lam_tiled_object *object = lam_tiled_object_named(map, property->text);
     if (!object) {
         lam_hint hint = {property->text};
-        for (const lam_tiled_object *other = NULL; lam_tiled_next(map, NULL, &other);) {
+        for (const lam_tiled_object *other = NULL; lam_tiled_next_object(map, NULL, &other);) {
             lam_hint_offer(&hint, other->name);
         }
         lam_draft_fault_at(draft, property->place, LAM_NOT_FOUND, "no object is named '%s'%s",

@@ -35,7 +35,7 @@ static float cost_under_tiles(void *user, lam_cell cell) {
     const lam_tiled_tile tile = lam_tiled_tile_of(own->map, gid);
     const bool blocks = tile.tileset && (strcmp(tile.detail->class_name, own->class_name) == 0 ||
                                          layer_has_class(own->layer, own->class_name));
-    return blocks ? LAM_BLOCKED : lam_terrain_cost(own->terrain, cell);
+    return blocks ? LAM_TERRAIN_BLOCKED : lam_terrain_cost(own->terrain, cell);
 }
 
 static float cost_within_outline(void *user, lam_cell cell) {
@@ -50,7 +50,7 @@ static float cost_within_outline(void *user, lam_cell cell) {
             inside = !inside;
         }
     }
-    return inside ? LAM_BLOCKED : lam_terrain_cost(own->terrain, cell);
+    return inside ? LAM_TERRAIN_BLOCKED : lam_terrain_cost(own->terrain, cell);
 }
 
 static lam_status block(lam_terrain *terrain, const lam_tiled_map *map, const char *class_name,

@@ -11,9 +11,11 @@
 
 static const double degrees_in_radian = 180 / 3.14159265358979323846;
 
-lam_knobs *lam_knobs_create(const lam_allocator *allocator) {
+lam_knobs *lam_knobs_create(const lam_allocator *allocator, lam_error *error) {
     lam_knobs *knobs = lam_allocate(allocator, 1, sizeof *knobs);
-    if (knobs && allocator) {
+    if (!knobs) {
+        lam_error_set(error, LAM_NO_MEMORY, "out of memory for a bank of knobs");
+    } else if (allocator) {
         knobs->allocator = *allocator;
     }
     return knobs;

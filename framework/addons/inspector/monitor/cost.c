@@ -16,7 +16,7 @@ enum {
 
 typedef struct kept_span {
     double start;
-    const char *layer, *archetype; /* as in a lam_cost */
+    const char *layer, *archetype; /* as in a lam_profile_cost */
     float seconds;
     uint32_t count; /* the tick of a whole one, a layer's index, or an archetype's agents */
     uint32_t worker;
@@ -134,7 +134,7 @@ uint32_t lam_profile_ticks(const lam_profile *profile, float *seconds, uint32_t 
 /* ---- Sums ---- */
 
 typedef struct sum {
-    lam_cost cost;
+    lam_profile_cost cost;
     uint32_t rank;  /* of its layer, from 1 */
     double seconds; /* in the tick that is being added up */
     uint32_t agents;
@@ -192,7 +192,7 @@ static void rank_archetypes(sums *all) {
     qsort(all->items, all->count, sizeof *all->items, by_rank);
 }
 
-uint32_t lam_profile_costs(const lam_profile *profile, uint32_t ticks, lam_cost *costs,
+uint32_t lam_profile_costs(const lam_profile *profile, uint32_t ticks, lam_profile_cost *costs,
                            uint32_t capacity) {
     if (!profile || !costs) {
         return 0;

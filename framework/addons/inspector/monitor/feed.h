@@ -84,7 +84,7 @@ static inline bool lami_is_unheard(const lam_delivery *delivery) {
 lami_party lami_happening_find(const lam_world *world, const lami_happening *happening,
                                bool (*passes)(void *user, const lami_party *party), void *user);
 
-/* For a lam_outcome; NULL for any other number. */
+/* For a lam_receipt_outcome; NULL for any other number. */
 const char *lami_outcome_word(uint32_t outcome);
 
 #endif

@@ -109,7 +109,7 @@ lam_status lam_monitor_attach(lam_monitor *monitor, const lam_inspected *inspect
     }
     /* Measuring is not worth the loss of the world. */
     if (monitor->measuring && lam_profile_attach(monitor->profile, inspected, NULL) != LAM_OK) {
-        lam_monitor_measure(monitor, false, NULL);
+        lam_monitor_set_measuring(monitor, false, NULL);
     }
     return LAM_OK;
 }
@@ -164,9 +164,9 @@ void lam_monitor_forget(lam_monitor *monitor) {
     }
 }
 
-lam_status lam_monitor_measure(lam_monitor *monitor, bool on, lam_error *error) {
+lam_status lam_monitor_set_measuring(lam_monitor *monitor, bool on, lam_error *error) {
     if (!monitor) {
-        return lam_error_set(error, LAM_INVALID, "lam_monitor_measure: the monitor is NULL");
+        return lam_error_set(error, LAM_INVALID, "lam_monitor_set_measuring: the monitor is NULL");
     }
     if (on && !monitor->profile) {
         const lam_profile_def def = {.allocator = monitor->def.allocator};

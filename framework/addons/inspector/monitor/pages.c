@@ -267,7 +267,7 @@ enum {
 };
 
 typedef struct world_costs {
-    lam_cost rows[COST_ROWS];
+    lam_profile_cost rows[COST_ROWS];
     uint32_t count;
     uint32_t tick; /* at which they were worked out */
 } world_costs;
@@ -306,7 +306,7 @@ static cost_columns cut_columns(lami_ui *ui) {
     return columns;
 }
 
-static void show_cost(lami_ui *ui, const lam_cost *cost, double whole) {
+static void show_cost(lami_ui *ui, const lam_profile_cost *cost, double whole) {
     const cost_columns columns = cut_columns(ui);
     const lam_color color = cost->archetype ? LAMI_DIM : LAMI_INK;
     if (cost->archetype) {
@@ -371,7 +371,7 @@ static void lay_out_cost(lam_inspector *inspector, lami_ui *ui, void *state) {
     for (uint32_t world = 0; world < LAM_INSPECTOR_MAX_WORLDS; world++) {
         lam_monitor *monitor = monitor_of(inspector, world);
         lam_error error;
-        if (monitor && lam_monitor_measure(monitor, measures, &error) != LAM_OK) {
+        if (monitor && lam_monitor_set_measuring(monitor, measures, &error) != LAM_OK) {
             lami_inspector_say(inspector, error.status, "%s", error.message);
             page->stopped = true;
         }

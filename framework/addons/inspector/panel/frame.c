@@ -241,6 +241,6 @@ void lam_inspector_draw_screen(lam_inspector *inspector, const lam_draw *draw, l
     inspector->notice_frames -= inspector->notice_frames > 0;
     if (inspector->closing) {
         inspector->closing = false;
-        lam_inspector_open(inspector, false);
+        lam_inspector_set_open(inspector, false);
     }
 }

@@ -95,7 +95,7 @@ lam_inspector *lam_inspector_create(const lam_inspector_def *def, lam_error *err
         inspector->tracing = given.traces_at_once;
         inspector->edition = 1;
         inspector->scene = lami_scene_create(inspector);
-        inspector->knobs = lam_knobs_create(&given.allocator);
+        inspector->knobs = lam_knobs_create(&given.allocator, NULL);
         whole = inspector->scene && inspector->knobs;
     }
     for (uint32_t i = 0; whole && i < LAMI_PAGES; i++) {
@@ -149,7 +149,7 @@ bool lam_inspector_is_open(const lam_inspector *inspector) {
     return inspector->open;
 }
 
-void lam_inspector_open(lam_inspector *inspector, bool open) {
+void lam_inspector_set_open(lam_inspector *inspector, bool open) {
     inspector->open = open;
     inspector->edition++;
     if (!open) {
@@ -169,7 +169,7 @@ bool lam_inspector_is_paused(const lam_inspector *inspector) {
     return inspector->paused;
 }
 
-void lam_inspector_pause(lam_inspector *inspector, bool paused) {
+void lam_inspector_set_paused(lam_inspector *inspector, bool paused) {
     inspector->paused = paused;
     inspector->steps = 0;
 }
@@ -197,8 +197,8 @@ void lam_inspector_after_tick(lam_inspector *inspector) {
         const char *found = lam_monitor_update(inspector->monitors[i], &agent);
         if (found && !inspector->stop[0]) {
             lam_format(inspector->stop, sizeof inspector->stop, "%s", found);
-            lam_inspector_open(inspector, true);
-            lam_inspector_pause(inspector, true);
+            lam_inspector_set_open(inspector, true);
+            lam_inspector_set_paused(inspector, true);
             lami_go_to(inspector, (lami_choice){i, agent});
         }
     }
@@ -237,7 +237,7 @@ static bool wants_key(const lam_inspector *inspector, lam_input_key key) {
 
 bool lam_inspector_handle(lam_inspector *inspector, const lam_input *input) {
     if (input->kind == LAM_INPUT_KEY && input->key == LAM_KEY_F1) {
-        lam_inspector_open(inspector, !inspector->open);
+        lam_inspector_set_open(inspector, !inspector->open);
         return true;
     }
     if (!inspector->open || !lam_vec2_is_finite(input->screen) || !isfinite(input->wheel)) {

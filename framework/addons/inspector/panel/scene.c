@@ -118,9 +118,9 @@ static void ring(const lam_inspector *inspector, const lam_draw *draw, lami_choi
 static void keep_clear(lami_scene *scene, const lam_body *body) {
     if (body && scene->note_count < MOST_NOTES) {
         const float reach = body->radius / unit_of(scene);
-        const lam_vec2 centre = to_screen(scene, body->position);
+        const lam_vec2 center = to_screen(scene, body->position);
         scene->notes[scene->note_count++] =
-            (note){{{centre.x - reach, centre.y - reach}, {centre.x + reach, centre.y + reach}}};
+            (note){{{center.x - reach, center.y - reach}, {center.x + reach, center.y + reach}}};
     }
 }
 
@@ -315,8 +315,8 @@ static void consider(lami_scene *scene, lami_choice choice, float distance) {
 /* Finds those that are nearest the chosen one, and says what each is doing. */
 static void renew_labels(lam_inspector *inspector) {
     lami_scene *scene = inspector->scene;
-    lam_vec2 centre;
-    lami_agent_place(lami_inspected(inspector)->world, inspector->chosen.agent, &centre);
+    lam_vec2 center;
+    lami_agent_place(lami_inspected(inspector)->world, inspector->chosen.agent, &center);
     scene->edition = inspector->edition;
     scene->label_count = 0;
     for (uint32_t i = 0; i < LAM_INSPECTOR_MAX_WORLDS; i++) {
@@ -327,7 +327,7 @@ static void renew_labels(lam_inspector *inspector) {
                 !lami_choice_equal(other, inspector->chosen) &&
                 lami_has_layers(world, other.agent)) {
                 consider(scene, other,
-                         lam_plane_distance(lam_world_plane(world), centre, body->position));
+                         lam_plane_distance(lam_world_plane(world), center, body->position));
             }
         }
     }

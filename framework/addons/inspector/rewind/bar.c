@@ -84,7 +84,7 @@ static void tell_monitors(lam_inspector *inspector, void *state) {
 /* However many wishes a frame brings, only the last is sought. */
 static void wish(lam_inspector *inspector, bar_state *bar, int64_t tick) {
     const lam_timeline_span span = span_of(inspector);
-    lam_inspector_pause(inspector, true);
+    lam_inspector_set_paused(inspector, true);
     bar->is_seeking = true;
     bar->target = tick < span.first ? span.first : tick > span.last ? span.last : (uint32_t)tick;
 }
@@ -121,7 +121,7 @@ static void resume(lam_inspector *inspector, bar_state *bar) {
     bar->is_seeking = false;
     const lam_status status = timeline->branch(timeline->user, &error);
     if (status == LAM_OK) {
-        lam_inspector_pause(inspector, false);
+        lam_inspector_set_paused(inspector, false);
     } else {
         lami_inspector_say(inspector, status, "Cannot resume: %s", error.message);
     }
@@ -331,7 +331,7 @@ static void lay_out_buttons(lam_inspector *inspector, lami_ui *ui, bar_state *ba
     const uint32_t from = bar->is_seeking ? bar->target : span.now;
     const bool rewinds = can_rewind(inspector);
     if (lami_ui_button(ui, lami_ui_cut(ui, line, 7), inspector->paused ? "Play" : "Pause")) {
-        lam_inspector_pause(inspector, !inspector->paused);
+        lam_inspector_set_paused(inspector, !inspector->paused);
     }
     if (rewinds && press(ui, line, "< Change", "Back to the chosen agent's last change of state")) {
         go_to_mark(inspector, bar, from, false);

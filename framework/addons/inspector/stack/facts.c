@@ -125,8 +125,8 @@ static void tell_bark(lami_teller *teller, const lam_bark *bark, lam_outline_row
     }
 }
 
-static void tell_neighbour(lami_teller *teller, const lam_race_neighbour *other,
-                           lam_outline_row row, const char *odds, float share) {
+static void tell_neighbour(lami_teller *teller, const lam_race_neighbor *other, lam_outline_row row,
+                           const char *odds, float share) {
     if (other->known) {
         lami_relate(teller, "%s%.1f s, closing at %.1f, %s %.2f", other->mate ? "a mate, " : "",
                     (double)other->seconds, (double)other->closing, odds, (double)share);

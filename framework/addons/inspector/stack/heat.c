@@ -49,7 +49,7 @@ static lam_heat_range draw_control(const team_map *asked, const lam_draw *draw) 
         }
     }
     const lam_heat_source source = {lam_control_map_cells(control), read_control, &view};
-    return lam_heat_draw(&source, &(lam_heat_style){0, own_color, rival_color}, draw);
+    return lam_heat_draw(&source, draw, &(lam_heat_style){0, own_color, rival_color});
 }
 
 typedef struct fog_view {
@@ -68,8 +68,8 @@ static float read_fog(const void *source, lam_cell cell) {
 static lam_heat_range draw_fog(const team_map *asked, const lam_draw *draw) {
     const lam_cells *cells = lam_fog_cells(asked->map);
     const fog_view view = {lam_fog_states(asked->map, asked->team), cells->columns};
-    lam_heat_draw(&(lam_heat_source){cells, read_fog, &view}, &(lam_heat_style){1, fog_color},
-                  draw);
+    lam_heat_draw(&(lam_heat_source){cells, read_fog, &view}, draw,
+                  &(lam_heat_style){1, fog_color});
     return (lam_heat_range){0, 1};
 }
 
@@ -80,7 +80,7 @@ static lam_heat_range draw_trail(const team_map *asked, const lam_draw *draw) {
     for (uint32_t cursor = 0; lam_trail_next(asked->map, &cursor, &print);) {
         range.most = lam_max(range.most, print.strength);
     }
-    const float half = lam_trail_settings(asked->map)->cell_size / 2;
+    const float half = lam_trail_definition(asked->map)->cell_size / 2;
     for (uint32_t cursor = 0; range.most > 0 && lam_trail_next(asked->map, &cursor, &print);) {
         lam_color color = trail_color;
         color.alpha = (uint8_t)((float)color.alpha * print.strength / range.most);

@@ -137,14 +137,14 @@ static bool source_at(const lami_teller *teller, lam_signal signal, uint32_t ind
 static uint32_t count_shown_as(const lami_teller *teller, lam_signal signal, uint32_t index) {
     lam_source_info own;
     source_at(teller, signal, index, &own);
-    if (own.standing != LAM_SILENT || strcmp(own.writer, "game") == 0) {
+    if (own.standing != LAM_STANDING_SILENT || strcmp(own.writer, "game") == 0) {
         return 1;
     }
     uint32_t count = 0;
     lam_source_info other;
     for (uint32_t i = 0; source_at(teller, signal, i, &other); i++) {
         if (strcmp(other.writer, own.writer) == 0) {
-            if (i < index || other.standing != LAM_SILENT) {
+            if (i < index || other.standing != LAM_STANDING_SILENT) {
                 return 0;
             }
             count++;
@@ -155,8 +155,8 @@ static uint32_t count_shown_as(const lami_teller *teller, lam_signal signal, uin
 
 /* The requests of all sources of the highest priority stand at once. */
 static bool is_heeded(lam_signal signal, const lam_source_info *source, const lam_winner *winner) {
-    return source->standing == LAM_WINNING ||
-           (source->standing == LAM_SUPPRESSED && signal.id == LAM_SIGNAL_REQUEST.id &&
+    return source->standing == LAM_STANDING_WINNING ||
+           (source->standing == LAM_STANDING_SUPPRESSED && signal.id == LAM_SIGNAL_REQUEST.id &&
             source->priority == winner->priority);
 }
 
@@ -171,9 +171,9 @@ typedef struct contest {
 static void tell_source(lami_teller *teller, const contest *all, const lam_source_info *source,
                         uint32_t stands_for) {
     lam_outline_row row = {stands_for > 1 ? source->writer : source->name, 2, LAM_OUTLINE_IDLE};
-    if (source->standing == LAM_SILENT) {
+    if (source->standing == LAM_STANDING_SILENT) {
         lami_relate(teller, "silent");
-    } else if (source->standing == LAM_INHIBITED) {
+    } else if (source->standing == LAM_STANDING_INHIBITED) {
         row.mark = LAM_OUTLINE_SUPPRESSED;
         lami_relate(teller, "inhibited");
     } else {
@@ -210,7 +210,7 @@ static void tell_signal(lami_teller *teller, const lam_listing *listed, lam_writ
     for (uint32_t i = 0; source_at(teller, signal, i, &source); i++) {
         all.heeded += is_heeded(signal, &source, &all.winner);
         all.shown += count_shown_as(teller, signal, i) > 0;
-        is_inhibited = is_inhibited || source.standing == LAM_INHIBITED;
+        is_inhibited = is_inhibited || source.standing == LAM_STANDING_INHIBITED;
     }
     if (all.shown == 0) {
         return;
@@ -247,7 +247,7 @@ static bool sum_up(lami_teller *teller) {
         bool is_live = false;
         for (uint32_t i = 0; source_at(teller, signal, i, &source); i++) {
             ports += i == 0;
-            is_live = is_live || source.standing == LAM_WINNING;
+            is_live = is_live || source.standing == LAM_STANDING_WINNING;
         }
         if (is_live) {
             lami_relate_also(teller, "%s", listed.name);

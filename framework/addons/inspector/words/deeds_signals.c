@@ -8,7 +8,7 @@ static const float slightest_control = 0.005f;
 
 static bool find_winner(const deeds *all, lam_signal signal, lam_source_info *winner) {
     for (uint32_t i = 0; lam_signal_inspect(all->world, all->tale.agent, signal, i, winner); i++) {
-        if (winner->standing == LAM_WINNING) {
+        if (winner->standing == LAM_STANDING_WINNING) {
             return true;
         }
     }
@@ -45,7 +45,8 @@ static void note_signal(deeds *all, lam_signal signal, const lam_source_info *wi
     lam_source_info other;
     for (uint32_t i = 0;
          noted && lam_signal_inspect(all->world, all->tale.agent, signal, i, &other); i++) {
-        const char *name = other.standing == LAM_SUPPRESSED ? lami_deed_source(all, &other) : NULL;
+        const char *name =
+            other.standing == LAM_STANDING_SUPPRESSED ? lami_deed_source(all, &other) : NULL;
         if (name && !lists(text_in(&noted->beaten), name)) {
             lam_write_text(&noted->beaten, "%s%s", noted->beaten.size > 0 ? ", " : "", name);
         }

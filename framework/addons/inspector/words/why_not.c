@@ -164,8 +164,8 @@ static void tell_overrides(telling *tale, const lam_entry_info *entry) {
             const bool is_own =
                 is_text(source.name, entry->name) ||
                 (steers && is_text(source.writer, "motion") && source.priority == entry->priority);
-            winner = source.standing == LAM_WINNING ? source.name : winner;
-            is_beaten = is_beaten || (is_own && source.standing == LAM_SUPPRESSED);
+            winner = source.standing == LAM_STANDING_WINNING ? source.name : winner;
+            is_beaten = is_beaten || (is_own && source.standing == LAM_STANDING_SUPPRESSED);
         }
         if (winner && is_beaten) {
             lami_say(tale, "but %s outranks it for the signal %s", winner,
@@ -185,7 +185,7 @@ static bool tell_beaten_request(telling *tale, const char *name) {
     for (uint32_t i = 0;
          winner.source && lam_signal_inspect(world, tale->agent, LAM_SIGNAL_REQUEST, i, &source);
          i++) {
-        if (source.standing == LAM_SUPPRESSED && source.priority < winner.priority &&
+        if (source.standing == LAM_STANDING_SUPPRESSED && source.priority < winner.priority &&
             lam_name_equal(((const lam_request *)source.value)->behavior, lam_name_of(name))) {
             lami_say(tale, "it is requested, but the request of %s for %s outranks that",
                      winner.source, lam_world_name_text(world, winning.behavior));

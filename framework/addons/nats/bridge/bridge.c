@@ -150,7 +150,7 @@ void lam_bridge_give_packet(lam_bridge *bridge, const void *bytes, size_t size) 
 
 /* ---- How it is going ---- */
 
-const char *lam_bridge_drop_name(lam_bridge_drop drop) {
+const char *lam_bridge_drop_text(lam_bridge_drop drop) {
     static const char *const names[LAM_DROP_KINDS] = {
         [LAM_DROP_OVERSIZED] = "oversized", [LAM_DROP_MALFORMED] = "malformed",
         [LAM_DROP_VERSION] = "version",     [LAM_DROP_ECHO] = "echo",
@@ -187,14 +187,14 @@ static void count_losses(lam_bridge *bridge) {
     }
 }
 
-lam_bridge_status lam_bridge_inspect(lam_bridge *bridge) {
+lam_bridge_info lam_bridge_inspect(lam_bridge *bridge) {
     if (!bridge) {
-        return (lam_bridge_status){.silence = UINT32_MAX};
+        return (lam_bridge_info){.silence = UINT32_MAX};
     }
     const uint32_t now = lami_bridge_keep_time(bridge);
     count_losses(bridge);
     const lami_gate *gate = &bridge->gate;
-    lam_bridge_status status = bridge->counts;
+    lam_bridge_info status = bridge->counts;
     status.peer_is_alive = gate->was_fresh && now - gate->fresh_at <= gate->lease;
     status.peer_runs = gate->run_count;
     status.silence = gate->run_count > 0 ? now - gate->heard_at : UINT32_MAX;

@@ -28,7 +28,7 @@ struct lam_bridge {
     lami_gate gate;
     lami_mailbag incoming, outgoing;
     lami_carrier *carrier;
-    lam_bridge_status counts;
+    lam_bridge_info counts;
 
     /* Receiving. */
     float lease;

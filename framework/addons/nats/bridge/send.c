@@ -128,7 +128,8 @@ static const void *current_value(const lam_world *world, const lam_bridge_item *
     lam_source_info source;
     for (uint32_t i = 0; lam_signal_inspect(world, item->to.agent, item->signal, i, &source); i++) {
         if (strcmp(source.name, item->source) == 0 &&
-            (source.standing == LAM_WINNING || source.standing == LAM_SUPPRESSED)) {
+            (source.standing == LAM_STANDING_WINNING ||
+             source.standing == LAM_STANDING_SUPPRESSED)) {
             return memcpy(room, source.value, size);
         }
     }
@@ -217,7 +218,7 @@ void lam_bridge_send(lam_bridge *bridge) {
     bridge->written = 0;
 }
 
-void lam_bridge_mute(lam_bridge *bridge, bool muted) {
+void lam_bridge_set_muted(lam_bridge *bridge, bool muted) {
     if (bridge) {
         bridge->is_muted = muted;
     }

@@ -298,7 +298,7 @@ lam_status lami_depot_open(lami_depot *depot, const lam_trial_def *def, lam_erro
     if (read_def(depot, def, error) != LAM_OK) {
         return LAM_INVALID;
     }
-    const lam_nats_status link = lam_nats_inspect(def->nats);
+    const lam_nats_info link = lam_nats_inspect(def->nats);
     depot->connections = link.connections;
     depot->counts.is_connected = link.state == LAM_NATS_CONNECTED;
     lam_error fault;
@@ -333,7 +333,7 @@ void lami_depot_close(lami_depot *depot) {
 }
 
 lam_status lami_depot_update(lami_depot *depot, bool *is_renewed, lam_error *error) {
-    const lam_nats_status link = lam_nats_inspect(depot->def.nats);
+    const lam_nats_info link = lam_nats_inspect(depot->def.nats);
     if (link.state == LAM_NATS_REFUSED) {
         return lam_error_set(error, LAM_UNSUPPORTED, "the NATS server at %s now refuses the login",
                              lam_nats_address(depot->def.nats));

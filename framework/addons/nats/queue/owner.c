@@ -275,7 +275,7 @@ static void lose(lam_trial_queue *queue, entry *item) {
     }
     static const lam_trial_outcome fatal = {
         .end = LAM_TRIAL_CRASHED, .text = "three workers in turn died while they played it"};
-    if (item->losses >= LAM_TRIAL_MOST_LOSSES && note_outcome(item, &fatal)) {
+    if (item->losses >= LAM_TRIAL_MAX_LOSSES && note_outcome(item, &fatal)) {
         settle(queue, item);
         return;
     }

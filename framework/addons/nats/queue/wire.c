@@ -216,10 +216,10 @@ lam_status lami_trial_report_read(json_t *tree, lami_trial_report *report, lam_e
     outcome->end = (lam_trial_end)read_choice(&reader, "end", ends);
     outcome->seconds = read_number(&reader, "seconds", 0, MOST_SECONDS);
     if (outcome->end != LAM_TRIAL_DONE) {
-        outcome->text = read_string(&reader, "why", LAM_TRIAL_MOST_WHY);
+        outcome->text = read_string(&reader, "why", LAM_TRIAL_MAX_WHY);
         return reader.status;
     }
-    outcome->text = read_string(&reader, "result", LAM_TRIAL_MOST_RESULT);
+    outcome->text = read_string(&reader, "result", LAM_TRIAL_MAX_RESULT);
     json_t *result = json_loads(outcome->text, JSON_DECODE_INT_AS_REAL, NULL);
     require(&reader, json_is_object(result), "result", "the text of a JSON object");
     json_decref(result);
@@ -234,6 +234,6 @@ lam_status lami_trial_verdict_read(json_t *tree, lami_trial_verdict *verdict, co
                                    lam_error *error) {
     tree_reader reader = start_reading(tree, error);
     *verdict = (lami_trial_verdict)read_choice(&reader, "verdict", verdicts);
-    *why = *verdict == LAMI_TRIAL_LEAVE ? read_string(&reader, "why", LAM_TRIAL_MOST_WHY) : "";
+    *why = *verdict == LAMI_TRIAL_LEAVE ? read_string(&reader, "why", LAM_TRIAL_MAX_WHY) : "";
     return reader.status;
 }

@@ -79,19 +79,19 @@ static lam_vec2 wander(force_turn *turn) {
 /* ---- In company ---- */
 
 static lam_vec2 separate(force_turn *turn) {
-    lam_steer_body others[LAM_MAX_OTHERS];
+    lam_steer_body others[LAM_MAX_FORCE_OTHERS];
     const uint32_t count = lami_force_gather(turn, others);
     return lam_steer_separate(&turn->steerer, others, count, turn->plan->with.gap);
 }
 
 static lam_vec2 align(force_turn *turn) {
-    lam_steer_body others[LAM_MAX_OTHERS];
+    lam_steer_body others[LAM_MAX_FORCE_OTHERS];
     const uint32_t count = lami_force_gather(turn, others);
     return lam_steer_align(&turn->steerer, others, count, turn->plan->with.range);
 }
 
 static lam_vec2 cohere(force_turn *turn) {
-    lam_steer_body others[LAM_MAX_OTHERS];
+    lam_steer_body others[LAM_MAX_FORCE_OTHERS];
     const uint32_t count = lami_force_gather(turn, others);
     return lam_steer_cohere(&turn->steerer, others, count, turn->plan->with.distance);
 }
@@ -100,7 +100,7 @@ static lam_vec2 flock(force_turn *turn) {
     const lam_steering_def *with = &turn->plan->with;
     const lam_flock_def def = {with->separation, with->alignment, with->cohesion, with->gap,
                                with->range};
-    lam_steer_body others[LAM_MAX_OTHERS];
+    lam_steer_body others[LAM_MAX_FORCE_OTHERS];
     const uint32_t count = lami_force_gather(turn, others);
     const lam_vec2 wanted = turn->has_target ? arrive(turn) : wander(turn);
     turn->result = LAM_RESULT_RUNNING;
@@ -187,7 +187,7 @@ static lam_vec2 hide(force_turn *turn) {
     const lam_steering_def *with = &turn->plan->with;
     const lam_steerer *own = &turn->steerer;
     const lam_vec2 threat = turn->target.position;
-    lam_steer_body others[LAM_MAX_OTHERS];
+    lam_steer_body others[LAM_MAX_FORCE_OTHERS];
     const uint32_t count = lami_force_gather(turn, others);
     lam_station cover = {0};
     if (lam_station_in_cover(own, threat, others, count, with->gap, &cover)) {
@@ -245,7 +245,7 @@ static lam_steer_avoid_def caution(const force_turn *turn) {
 
 static lam_vec2 avoid_obstacles(force_turn *turn) {
     const lam_steer_avoid_def def = caution(turn);
-    lam_steer_body others[LAM_MAX_OTHERS];
+    lam_steer_body others[LAM_MAX_FORCE_OTHERS];
     const uint32_t count = lami_force_gather(turn, others);
     return lam_steer_avoid_obstacles(&turn->steerer, turn->wanted, others, count, &def);
 }
@@ -264,7 +264,7 @@ static lam_vec2 contain(force_turn *turn) {
 }
 
 static lam_vec2 queue(force_turn *turn) {
-    lam_steer_body others[LAM_MAX_OTHERS];
+    lam_steer_body others[LAM_MAX_FORCE_OTHERS];
     const uint32_t count = lami_force_gather(turn, others);
     return lam_steer_queue(&turn->steerer, turn->wanted, turn->target.position, others, count,
                            turn->plan->with.gap);

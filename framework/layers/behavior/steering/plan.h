@@ -97,7 +97,7 @@ const force_kind *lami_force_kind(lam_force_kind kind);
 /* senses.c. The first two are false if the thing is not known. */
 bool lami_force_find(const lam_self *self, const lam_target_slot *slot, lam_steer_body *found);
 bool lami_force_believe(const lam_self *self, const lam_target *target, lam_steer_body *found);
-/* Writes up to LAM_MAX_OTHERS. */
+/* Writes up to LAM_MAX_FORCE_OTHERS. */
 uint32_t lami_force_gather(const force_turn *turn, lam_steer_body *others);
 
 /* compile.c. A lone force's action has the name of its kind. */

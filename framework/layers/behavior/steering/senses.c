@@ -77,7 +77,7 @@ bool lami_force_find(const lam_self *self, const lam_target_slot *slot, lam_stee
 typedef struct gathering {
     const lam_self *self;
     lam_steer_body *bodies;
-    float gaps[LAM_MAX_OTHERS];
+    float gaps[LAM_MAX_FORCE_OTHERS];
     uint32_t count;
 } gathering;
 
@@ -87,11 +87,11 @@ static void add_other(gathering *list, lam_steer_body other) {
     const float gap =
         lam_plane_distance(self->plane, self->body->position, other.position) - other.radius;
     uint32_t place = list->count;
-    if (place < LAM_MAX_OTHERS) {
+    if (place < LAM_MAX_FORCE_OTHERS) {
         list->count++;
     } else {
         place = 0;
-        for (uint32_t i = 1; i < LAM_MAX_OTHERS; i++) {
+        for (uint32_t i = 1; i < LAM_MAX_FORCE_OTHERS; i++) {
             place = list->gaps[i] > list->gaps[place] ? i : place;
         }
         if (!(gap < list->gaps[place])) {

@@ -45,7 +45,7 @@ LAM_ALWAYS_INLINE lam_crowd_walker *company_join(lam_self *self, motion_company 
         lami_company_walk(self, company);
         company->interval = self->interval;
     }
-    const lam_turn_mark turn = lam_self_mark(self);
+    const lam_late_mark turn = lam_self_mark(self);
     const size_t at = company->count++;
     const bool aims = lam_vec2_length_squared(course->facing) > 0;
     const lam_vec2 facing =

@@ -119,7 +119,7 @@ static void note_hindrance(lam_self *self, const motion_task *task, const lam_ju
     } else if (state->stalled >= plan->patience && !motion_flag(self, plan->stuck)) {
         lami_motion_announce(self, task, plan->stuck, LAM_TOPIC_STUCK, "got stuck in");
     }
-    state->driving = lam_self_standing(self, plan->buttons) == LAM_WINNING;
+    state->driving = lam_self_standing(self, plan->buttons) == LAM_STANDING_WINNING;
 }
 
 static void serve(lam_self *self, motion_task *task) {

@@ -130,7 +130,7 @@ static lam_status find_danger(const lam_world *world, const lam_navigation_def *
         return lam_error_set(error, LAM_INVALID, "only a terrain can have a `danger` map");
     }
     *danger = lam_resource_find(world, LAM_INFLUENCE_KIND, def->danger);
-    if (*danger && lam_influence_settings(*danger)->moves) {
+    if (*danger && lam_influence_definition(*danger)->moves) {
         return lam_error_set(error, LAM_INVALID, "the `danger` map '%s' moves, but must stay put",
                              def->danger);
     }

@@ -86,12 +86,12 @@ static lam_vec2 keep_step(const lam_handling *handling, lam_vec2 drift, lam_vec2
 static lam_vec2 spare_walls(const lam_self *self, const lam_handling *handling, lam_vec2 velocity) {
     const lam_body *body = self->body;
     const float range = body->radius + lam_handling_stopping_distance(handling, handling->speed);
-    lam_face faces[MOST_FACES];
+    lam_wall_face faces[MOST_FACES];
     const uint32_t count = lam_walls_near(lami_routing_walls(self), self->plane, body->position,
                                           range, faces, MOST_FACES);
     velocity = lam_vec2_limit(velocity, handling->speed);
     for (uint32_t i = count; i-- > 0;) {
-        const lam_vec2 away = lam_face_away(&faces[i]);
+        const lam_vec2 away = lam_wall_face_away(&faces[i]);
         const float gap = lam_max(faces[i].distance - body->radius, 0);
         const float excess = -lam_vec2_dot(velocity, away) - lam_handling_safe_speed(handling, gap);
         velocity = lam_vec2_advance(velocity, away, lam_max(excess, 0));
@@ -157,7 +157,7 @@ void lami_member_update(lam_self *self) {
 
     member_report *report = lam_self_edit(self, plan->report);
     report->placed = true;
-    report->away = lam_self_standing(self, plan->move) != LAM_WINNING;
+    report->away = lam_self_standing(self, plan->move) != LAM_STANDING_WINNING;
     const float radii = lam_plane_distance(self->plane, self->body->position, goal.position) / size;
     state->pressing = !report->away && radii > (was_pressing ? BACK_IN_PLACE : OUT_OF_PLACE);
     /* One that its neighbours hold a little short of its place is not stuck. */

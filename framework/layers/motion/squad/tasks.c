@@ -157,7 +157,7 @@ static bool asks_anything(const lam_drill *drill) {
 
 /* The flags speak of this goal only once motion has had an update with it. */
 static lam_result outcome(const lam_self *self, const march_plan *march, march_state *own) {
-    if (lam_self_standing(self, march->source) != LAM_WINNING) {
+    if (lam_self_standing(self, march->source) != LAM_STANDING_WINNING) {
         own->since = 0;
         return LAM_RESULT_RUNNING;
     }

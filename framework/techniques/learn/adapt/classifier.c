@@ -107,15 +107,15 @@ lam_classifier_step lami_classifier_step(const lam_classifier *tree, const node 
                                                                fork->threshold, answer == 1};
 }
 
-lam_verdict lam_classifier_decide(const lam_classifier *tree, const float *row) {
+lam_classifier_verdict lam_classifier_decide(const lam_classifier *tree, const float *row) {
     const node *at = tree->nodes;
     while (at->branch_count > 0) {
         const uint32_t branch = branch_of(tree, at, row[at->attribute]);
         at = &tree->nodes[at->first + (branch < at->branch_count ? branch : at->usual)];
     }
-    return (lam_verdict){at->label, tree->labels.names[at->label], at->examples, at->errors,
-                         (float)(at->examples - at->errors + 1) /
-                             (float)(at->examples + tree->labels.count)};
+    return (lam_classifier_verdict){
+        at->label, tree->labels.names[at->label], at->examples, at->errors,
+        (float)(at->examples - at->errors + 1) / (float)(at->examples + tree->labels.count)};
 }
 
 uint32_t lam_classifier_path(const lam_classifier *tree, const float *row,

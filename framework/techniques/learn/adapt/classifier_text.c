@@ -67,7 +67,7 @@ static void print_node(const lam_classifier *tree, const node *at, int indent, l
     }
 }
 
-void lam_classifier_print(const lam_classifier *tree, lam_writer *text) {
+void lam_classifier_describe(const lam_classifier *tree, lam_writer *text) {
     print_node(tree, tree->nodes, 0, text);
 }
 

@@ -65,7 +65,7 @@ static float favourite_of(const lam_genetic *search, uint32_t count, uint32_t ge
     return gene_of(search, favourite, gene);
 }
 
-bool lam_genetic_centre(const lam_genetic *search, float *reals) {
+bool lam_genetic_center(const lam_genetic *search, float *reals) {
     const uint32_t count = (lami_genetic_count_scored(search) + 1) / 2;
     if (count == 0 || search->def.kind != LAM_GENOME_REAL) {
         return false;

@@ -40,7 +40,7 @@ static const lam_neural *load(const lam_inference_def *def, lam_draft *draft,
         lam_draft_fault(draft, &def->file, error.status, "%s: %s", path, error.message);
         return NULL;
     }
-    const lam_neural_def *shape = lam_neural_shape(network);
+    const lam_neural_def *shape = lam_neural_definition(network);
     if (!shape->input_names || !shape->output_names) {
         lam_draft_fault(draft, &def->file, LAM_INVALID,
                         "%s needs names for its inputs and outputs, to bind them by", path);
@@ -150,7 +150,7 @@ lam_inference lam_inference_prepare(const lam_inference_def *def, lam_draft *dra
     if (!network) {
         return without_network(draft, &outputs);
     }
-    const lam_neural_def *shape = lam_neural_shape(network);
+    const lam_neural_def *shape = lam_neural_definition(network);
     inputs.names = shape->input_names;
     inputs.count = shape->input_count;
     outputs.names = shape->output_names;

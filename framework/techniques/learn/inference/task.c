@@ -64,7 +64,7 @@ static void compile(lam_compiler *compiler, const void *settings, void *plan) {
     if (!inference.network || !neural->outputs) {
         return;
     }
-    const lam_neural_def *shape = lam_neural_shape(inference.network);
+    const lam_neural_def *shape = lam_neural_definition(inference.network);
     neural->state = lam_compiler_state(compiler, "reported", &state_table, 1);
     lam_compiler_caption(compiler, "%u weights", lam_neural_weight_count(inference.network));
     for (uint32_t i = 0; i < inference.output_count; i++) {
@@ -101,7 +101,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
     neural_state *state = lam_turn_state(turn, neural->state);
     if (state->output != greatest + 1 || state->input != leading + 1) {
         *state = (neural_state){greatest + 1, leading + 1};
-        const char *name = lam_neural_shape(inference->network)->output_names[greatest];
+        const char *name = lam_neural_definition(inference->network)->output_names[greatest];
         lam_turn_choose(turn, &(lam_choice){"inferred", name, inference->inputs[leading],
                                             .kind = LAM_CHOICE_NOTES});
     }
@@ -118,7 +118,7 @@ static lam_result update(lam_turn *turn, const void *plan) {
 
 static void describe(const lam_turn *turn, const void *plan, lam_writer *text) {
     const neural_plan *neural = plan;
-    const lam_neural_def *shape = lam_neural_shape(neural->inference.network);
+    const lam_neural_def *shape = lam_neural_definition(neural->inference.network);
     const neural_state *state = lam_turn_state(turn, neural->state);
     if (state->output - 1 < shape->output_count && state->input - 1 < shape->input_count) {
         lam_write_text(text, "%s %.3g, mostly by %s", shape->output_names[state->output - 1],

@@ -68,7 +68,7 @@ lam_status lami_neural_check_examples(const lam_neural *network, const lam_examp
     if (*loss == LAM_LOSS_CROSS_ENTROPY && !shares) {
         return lam_error_set(error, LAM_INVALID,
                              "cross-entropy needs softmax or sigmoid outputs, not %s ones",
-                             lam_activation_name(shape->output));
+                             lam_activation_text(shape->output));
     }
     if (*loss == LAM_LOSS_USUAL) {
         *loss = shares ? LAM_LOSS_CROSS_ENTROPY : LAM_LOSS_SQUARED;

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-const char *lam_activation_name(uint32_t activation) {
+const char *lam_activation_text(uint32_t activation) {
     static const char *const names[] = {"usual", "linear",     "sigmoid", "tanh",
                                         "relu",  "leaky_relu", "softmax"};
     return activation < LAM_COUNT(names) ? names[activation] : NULL;
@@ -48,7 +48,7 @@ static lam_status check(const lam_neural_def *def, lam_error *error) {
     if (def->activation == LAM_ACTIVATION_SOFTMAX) {
         return lam_error_set(error, LAM_INVALID, "only the outputs can be a softmax");
     }
-    if (!lam_activation_name(def->activation) || !lam_activation_name(def->output)) {
+    if (!lam_activation_text(def->activation) || !lam_activation_text(def->output)) {
         return lam_error_set(error, LAM_INVALID, "'activation' and 'output' are lam_activations");
     }
     if (def->output == LAM_ACTIVATION_SOFTMAX && def->output_count == 1) {
@@ -185,7 +185,7 @@ void lam_neural_destroy(lam_neural *network) {
     }
 }
 
-const lam_neural_def *lam_neural_shape(const lam_neural *network) {
+const lam_neural_def *lam_neural_definition(const lam_neural *network) {
     return &network->shape;
 }
 

@@ -42,8 +42,8 @@ static bool within(float value, float most) {
 
 static lam_status settle(lam_training_def *def, lam_error *error) {
     const char *fault = NULL;
-    if (def->optimiser > LAM_OPTIMISER_MOMENTUM) {
-        fault = "'optimiser' is a lam_optimiser";
+    if (def->optimizer > LAM_OPTIMIZER_MOMENTUM) {
+        fault = "'optimizer' is a lam_optimizer";
     } else if (!(def->rate >= 0 && def->rate <= 100)) {
         fault = "'rate' must be from 0 to 100";
     } else if (!within(def->momentum, 1) || def->momentum == 1) {
@@ -302,7 +302,7 @@ static void follow(lam_training *training, uint32_t rows) {
 static void learn(lam_training *training, const uint32_t *rows, uint32_t count) {
     lami_neural_propagate(&training->pass, rows, count, training->factor / (float)count);
     restrain(training);
-    if (training->def.optimiser == LAM_OPTIMISER_ADAM) {
+    if (training->def.optimizer == LAM_OPTIMIZER_ADAM) {
         descend_by_adam(training);
     } else {
         descend_by_momentum(training);

@@ -160,7 +160,7 @@ static void wipe_layer(const lam_flow *flow, flow_layer *layer) {
 
 static void open_layer(const lam_flow *flow, flow_layer *layer) {
     layer->outside = (uint32_t)(flow->window.columns * flow->window.rows);
-    layer->cells[layer->outside].ground = LAM_BLOCKED;
+    layer->cells[layer->outside].ground = LAM_TERRAIN_BLOCKED;
     for (uint32_t list = DOUBTED; list < LISTS; list++) {
         list_clear(layer, list);
     }

@@ -51,7 +51,7 @@ static inline float ground_now(const lam_flow *flow, const flow_layer *layer, la
     }
     const flow_cell *threat = &flow->layers[0].cells[flow_index(flow, cell)];
     if (!(threat->marks & REACHED)) {
-        return LAM_BLOCKED;
+        return LAM_TERRAIN_BLOCKED;
     }
     const float dread = lam_max(1 - (float)(threat->cost / flow->berth), 0);
     return threat->ground * (1 + dread) + danger_at(flow, cell);

@@ -52,7 +52,7 @@ enum {
 
 typedef struct flow_cell {
     double cost;
-    float ground; /* of a unit of length, or LAM_BLOCKED; 0 until it is needed */
+    float ground; /* of a unit of length, or LAM_TERRAIN_BLOCKED; 0 until it is needed */
     uint32_t next, previous;
     uint8_t list, marks;
     uint8_t ways;  /* a bit for each that is cheapest */

@@ -55,7 +55,8 @@ static bool is_sound(const flow_layer *layer, const flow_cell *cell) {
         return cell->cost == 0 && (cell->marks | cell->ways | cell->shown) == 0;
     }
     return cell->cost >= (layer->flees ? -MOST_COST : 0) && cell->cost <= MOST_COST &&
-           (cell->ground == LAM_BLOCKED || (cell->ground > 0 && cell->ground <= MOST_GROUND)) &&
+           (cell->ground == LAM_TERRAIN_BLOCKED ||
+            (cell->ground > 0 && cell->ground <= MOST_GROUND)) &&
            cell->marks <= (REACHED | ENDS | SHOWN);
 }
 

@@ -103,9 +103,9 @@ static void take_hold(lam_wall_hold *hold, const lam_groper *body, lam_vec2 cent
     hold->touch = lam_vec2_advance(center, normal, -berth(body));
 }
 
-static const lam_face *held_face(const lam_face *faces, uint32_t count, lam_vec2 touch) {
-    const lam_face *held = faces;
-    for (const lam_face *face = faces + 1; face < faces + count; face++) {
+static const lam_wall_face *held_face(const lam_wall_face *faces, uint32_t count, lam_vec2 touch) {
+    const lam_wall_face *held = faces;
+    for (const lam_wall_face *face = faces + 1; face < faces + count; face++) {
         if (lam_vec2_length_squared(lam_vec2_subtract(face->nearest, touch)) <
             lam_vec2_length_squared(lam_vec2_subtract(held->nearest, touch))) {
             held = face;
@@ -117,14 +117,15 @@ static const lam_face *held_face(const lam_face *faces, uint32_t count, lam_vec2
 /* Each face forbids the directions that would end a look ahead within `keep` of it. Starting at the
  * held face, this turns away from the hand past each forbidden arc. The last face to turn it is the
  * one to hold next; NULL if every direction is forbidden. */
-static const lam_face *turn_clear(const lam_groper *body, const lam_face *faces, uint32_t count,
-                                  const lam_face *held, float keep, lam_wall_hold *hold) {
+static const lam_wall_face *turn_clear(const lam_groper *body, const lam_wall_face *faces,
+                                       uint32_t count, const lam_wall_face *held, float keep,
+                                       lam_wall_hold *hold) {
     const float sense = hold->hand == LAM_HAND_LEFT ? 1.0f : -1.0f;
-    lam_vec2 heading = lam_vec2_scale(lam_face_away(held), -1);
+    lam_vec2 heading = lam_vec2_scale(lam_wall_face_away(held), -1);
     uint32_t turns = 0;
     uint32_t index = (uint32_t)(held - faces);
     for (uint32_t content = 0; content < count; content++, index = (index + 1) % count) {
-        const lam_vec2 away = lam_face_away(&faces[index]);
+        const lam_vec2 away = lam_wall_face_away(&faces[index]);
         const float least =
             lam_min((keep - faces[index].distance) / look_ahead(body), STEEPEST_RETREAT);
         if (least > -1 && lam_vec2_dot(heading, away) < least - SAME_DIRECTION) {
@@ -142,7 +143,7 @@ static const lam_face *turn_clear(const lam_groper *body, const lam_face *faces,
 
 /* Sets the heading along the held wall, or lets go if that has gone. */
 static bool keep_hold(lam_wall_hold *hold, const lam_groper *body) {
-    lam_face faces[GROPER_FACES];
+    lam_wall_face faces[GROPER_FACES];
     const float range = berth(body) + 2 * look_ahead(body);
     const lam_vec2 touch = lam_plane_offset(body->plane, body->position, hold->touch);
     const float apart = lam_vec2_length(touch);
@@ -155,8 +156,8 @@ static bool keep_hold(lam_wall_hold *hold, const lam_groper *body) {
         hold->hand = LAM_HAND_EITHER;
         return false;
     }
-    const lam_face *held = held_face(faces, count, touch);
-    const lam_face *next = turn_clear(body, faces, count, held, berth(body), hold);
+    const lam_wall_face *held = held_face(faces, count, touch);
+    const lam_wall_face *next = turn_clear(body, faces, count, held, berth(body), hold);
     if (!next) {
         /* It is somewhere too tight for its gap, so it only gets no nearer. */
         next = turn_clear(body, faces, count, held, faces[0].distance, hold);

@@ -68,7 +68,7 @@ static float add_charge(survey *found, const lam_charge *charge, float distance,
 }
 
 /* Whether a face is nearest at an end that it shares with a nearer face. */
-static bool is_counted(const lam_face *faces, uint32_t index, float tolerance) {
+static bool is_counted(const lam_wall_face *faces, uint32_t index, float tolerance) {
     const lam_vec2 place = faces[index].nearest;
     for (uint32_t i = 0; i < index; i++) {
         if (lam_vec2_length(lam_vec2_subtract(faces[i].from, place)) <= tolerance ||
@@ -87,12 +87,12 @@ static void add_walls(survey *found, const lam_potential *field, const lam_grope
     if (!(field->wall_strength > 0 && wall.reach > 0)) {
         return;
     }
-    lam_face faces[GROPER_FACES];
+    lam_wall_face faces[GROPER_FACES];
     const uint32_t count = lam_walls_near(body->walls, body->plane, body->position,
                                           wall.radius + wall.reach, faces, GROPER_FACES);
     for (uint32_t i = 0; i < count; i++) {
         if (!is_counted(faces, i, SAME_CORNER * wall.reach)) {
-            add_charge(found, &wall, faces[i].distance, lam_face_away(&faces[i]));
+            add_charge(found, &wall, faces[i].distance, lam_wall_face_away(&faces[i]));
         }
     }
 }

@@ -250,7 +250,7 @@ bool lam_moving_ai_is_open(char symbol) {
 static float cost_of(void *user, lam_cell cell) {
     const lam_moving_ai_symbols *symbols = user;
     const size_t index = (size_t)cell.row * (size_t)symbols->columns + (size_t)cell.column;
-    return lam_moving_ai_is_open(symbols->cells[index]) ? 1 : LAM_BLOCKED;
+    return lam_moving_ai_is_open(symbols->cells[index]) ? 1 : LAM_TERRAIN_BLOCKED;
 }
 
 lam_terrain *lam_moving_ai_read_map(lam_draft *draft, const lam_file *file,
@@ -274,8 +274,8 @@ lam_terrain *lam_moving_ai_read_map(lam_draft *draft, const lam_file *file,
     return terrain;
 }
 
-lam_terrain *lam_moving_ai_load_map(const lam_file *file, const lam_terrain_def *frame,
-                                    lam_error *error) {
+lam_terrain *lam_terrain_from_moving_ai(const lam_file *file, const lam_terrain_def *frame,
+                                        lam_error *error) {
     lam_draft draft = {{frame ? frame->allocator : (lam_allocator){0}}};
     lam_terrain *terrain = lam_moving_ai_read_map(&draft, file, frame);
     if (!terrain) {

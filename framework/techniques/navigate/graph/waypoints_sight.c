@@ -64,13 +64,13 @@ static bool settle(const lam_waypoints *network, lam_vec2 *position, float radiu
     const float margin = radius > 0 ? radius : range * (1 - SLIMMED);
     for (uint32_t push = 0; push <= PUSHES; push++) {
         const bool inside = lami_waypoints_is_in_wall(network, *position);
-        lam_face face;
+        lam_wall_face face;
         if (lam_walls_near(&network->walls, &network->plane, *position,
                            inside ? range : radius * SLIMMED, &face, 1) == 0) {
             /* On the very line of a gate, nothing is in sight. */
             return lami_waypoints_is_clear(network, *position, *position, 0, NO_LINK);
         }
-        *position = lam_vec2_advance(*position, lam_face_away(&face), margin - face.distance);
+        *position = lam_vec2_advance(*position, lam_wall_face_away(&face), margin - face.distance);
     }
     return false;
 }

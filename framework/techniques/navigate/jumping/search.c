@@ -194,23 +194,6 @@ float lam_jump_search_cost(const lam_jump_search *search, lam_jump_cell cell) {
     return site < search->site_count ? search->costs[site] : INFINITY;
 }
 
-bool lam_jump_search_reached(const lam_jump_search *search, uint32_t index,
-                             lam_jump_goal *reached) {
-    if (index >= search->reached_count) {
-        return false;
-    }
-    const uint32_t site = search->reached[index];
-    *reached = (lam_jump_goal){lami_jump_cell_of(search->jumps, site), search->costs[site]};
-    return true;
-}
-
-bool lam_jump_search_met_stale(const lam_jump_search *search, lam_jump_cell *cell) {
-    if (cell && search->stale != JUMP_NO_SITE) {
-        *cell = lami_jump_cell_of(search->jumps, search->stale);
-    }
-    return search->stale != JUMP_NO_SITE;
-}
-
 bool lam_jump_search_next(const lam_jump_search *search, lam_jump_cell from, lam_jump_link *link) {
     /* Costs are summed in doubles and kept in floats. */
     const float ROUNDING = 1e-5f;

@@ -40,7 +40,7 @@ bool lami_corridor_make(lami_corridor *corridor, const lam_racetrack *track, lam
     uint32_t count;
     const lam_racetrack_edge *edges = lam_racetrack_edges(track, &count);
     lami_corridor_gate *gates = lam_arena_allocate(arena, count, sizeof *gates);
-    *corridor = (lami_corridor){gates, count, lam_racetrack_points(track).open};
+    *corridor = (lami_corridor){gates, count, lam_racetrack_definition(track).open};
     if (!gates) {
         return false;
     }

@@ -159,7 +159,7 @@ static bool find_footing(const lam_mesh *mesh, const lam_traveller *who, lam_vec
         return true;
     }
     const lam_walls walls = lam_mesh_walls(mesh);
-    lam_face face;
+    lam_wall_face face;
     return mesh->face_count > 0 &&
            (lam_walls_near(&walls, NULL, point, (float)(PUSHED_RADII * radius), &face, 1) == 0 ||
             face.distance >= who->radius);

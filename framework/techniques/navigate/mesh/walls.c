@@ -53,7 +53,7 @@ static box box_of_span(const lam_mesh *mesh, lam_vec2 from, lam_vec2 to) {
     return box_between(lattice_spot(mesh->face_unit, first), lattice_spot(mesh->face_unit, second));
 }
 
-static void visit_faces(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+static void visit_faces(void *user, lam_vec2 least, lam_vec2 most, lam_wall_face_visitor *visit,
                         void *context) {
     const lam_mesh *mesh = user;
     const box bounds = box_of_span(mesh, least, most);

@@ -9,13 +9,13 @@
 #define MOST_COST 1e9f
 
 static bool is_cost(float cost) {
-    return cost == LAM_BLOCKED || (cost >= LEAST_COST && cost <= MOST_COST);
+    return cost == LAM_TERRAIN_BLOCKED || (cost >= LEAST_COST && cost <= MOST_COST);
 }
 
 static lam_status refuse_cost(float cost, const char *whose, lam_error *error) {
     return lam_error_set(error, LAM_INVALID,
-                         "terrain: %s is %g, but must be LAM_BLOCKED or from %g to %g", whose,
-                         (double)cost, (double)LEAST_COST, (double)MOST_COST);
+                         "terrain: %s is %g, but must be LAM_TERRAIN_BLOCKED or from %g to %g",
+                         whose, (double)cost, (double)LEAST_COST, (double)MOST_COST);
 }
 
 static lam_status refuse_cell(lam_cell cell, float cost, lam_error *error) {
@@ -80,7 +80,7 @@ static lam_status draft_row(lam_terrain *terrain, int32_t row, lam_terrain_sourc
         uint64_t word = 0;
         for (; cell.column <= last; cell.column++) {
             const float cost = cost_of(user, cell);
-            const bool blocked = cost == LAM_BLOCKED;
+            const bool blocked = cost == LAM_TERRAIN_BLOCKED;
             word |= (uint64_t)blocked << (uint32_t)cell.column % WORD_BITS;
             if (!blocked && (cost != draft->common || cost == 0)) {
                 const lam_status status = draft_cost(terrain, cell, cost, error);
@@ -143,7 +143,7 @@ static void copy_costs(lam_terrain *terrain, int32_t row, cell_box *changed) {
     const cell_box box = draft->box;
     for (lam_cell cell = {box.first.column, row}; cell.column <= box.last.column; cell.column++) {
         const float open = draft->varied ? draft->costs[box_index(box, cell)] : draft->common;
-        const float cost = lam_grid_is_solid(draft->blocked, cell) ? LAM_BLOCKED : open;
+        const float cost = lam_grid_is_solid(draft->blocked, cell) ? LAM_TERRAIN_BLOCKED : open;
         if (cost != passage_cost(&terrain->ground, cell)) {
             lami_passage_put(&terrain->ground, cell, cost);
             note_change(changed, row, cell.column, cell.column);
@@ -321,7 +321,7 @@ static float tile_cost(void *user, lam_cell cell) {
             return prices->costs[i].cost;
         }
     }
-    return prices->count == 0 && row[cell.column] != 0 ? LAM_BLOCKED : 1;
+    return prices->count == 0 && row[cell.column] != 0 ? LAM_TERRAIN_BLOCKED : 1;
 }
 
 lam_status lam_terrain_fill_tiles(lam_terrain *terrain, const uint32_t *tiles, size_t stride,

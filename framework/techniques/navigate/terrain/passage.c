@@ -45,7 +45,7 @@ bool lami_passage_weigh(lam_passage *passage, const lam_allocator *allocator) {
 }
 
 void lami_passage_put(lam_passage *passage, lam_cell cell, float cost) {
-    line_set(lines_at(&passage->rows, cell.row), cell.column, cost == LAM_BLOCKED);
+    line_set(lines_at(&passage->rows, cell.row), cell.column, cost == LAM_TERRAIN_BLOCKED);
     if (passage->costs) {
         passage->costs[frame_index(&passage->cells, cell)] = cost;
     }
@@ -94,12 +94,13 @@ static void follow_rows(lam_passage *passage, cell_box box) {
 /* ---- Following the ground ---- */
 
 static float dearer(float first, float second) {
-    return first == LAM_BLOCKED || second == LAM_BLOCKED ? LAM_BLOCKED : lam_max(first, second);
+    return first == LAM_TERRAIN_BLOCKED || second == LAM_TERRAIN_BLOCKED ? LAM_TERRAIN_BLOCKED
+                                                                         : lam_max(first, second);
 }
 
 static float strip_cost(const lam_passage *ground, lam_cell top, int32_t height) {
     float cost = 0;
-    for (int32_t i = 0; i < height && cost != LAM_BLOCKED; i++) {
+    for (int32_t i = 0; i < height && cost != LAM_TERRAIN_BLOCKED; i++) {
         cost = dearer(cost, lam_passage_cost(ground, (lam_cell){top.column, top.row + i}));
     }
     return cost;
@@ -116,8 +117,9 @@ static void derive_row(lam_terrain *terrain, lam_passage *passage, int32_t row, 
         strips[i] = strip_cost(&terrain->ground, (lam_cell){first + i, row}, block.row);
     }
     for (int32_t column = first; column <= last; column++) {
-        float cost = !cells->wrap_x && column + block.column > cells->columns ? LAM_BLOCKED : 0;
-        for (int32_t i = 0; i < block.column && cost != LAM_BLOCKED; i++) {
+        float cost =
+            !cells->wrap_x && column + block.column > cells->columns ? LAM_TERRAIN_BLOCKED : 0;
+        for (int32_t i = 0; i < block.column && cost != LAM_TERRAIN_BLOCKED; i++) {
             cost = dearer(cost, strips[frame_wrap(column - first + i, cells->columns)]);
         }
         lami_passage_put(passage, (lam_cell){column, row}, cost);
@@ -235,7 +237,8 @@ const uint64_t *lam_passage_row(const lam_passage *passage, int32_t row) {
 
 float lam_passage_cost(const lam_passage *passage, lam_cell cell) {
     cell = cell_wrapped(&passage->cells, cell);
-    return lam_cells_contain(&passage->cells, cell) ? passage_cost(passage, cell) : LAM_BLOCKED;
+    return lam_cells_contain(&passage->cells, cell) ? passage_cost(passage, cell)
+                                                    : LAM_TERRAIN_BLOCKED;
 }
 
 bool lam_passage_connects(const lam_passage *passage, lam_cell first, lam_cell second) {

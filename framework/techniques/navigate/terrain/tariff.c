@@ -40,7 +40,7 @@ static float skimming_cost(const tariff *rates, lam_cell cell, double x, double 
         const lam_cell next = {cell.column + step.column, cell.row + step.row};
         const double squared =
             (x - step.column) * (x - step.column) + (y - step.row) * (y - step.row);
-        if (squared < least && lam_passage_cost(rates->passage, next) != LAM_BLOCKED) {
+        if (squared < least && lam_passage_cost(rates->passage, next) != LAM_TERRAIN_BLOCKED) {
             least = squared;
             nearest = next;
         }

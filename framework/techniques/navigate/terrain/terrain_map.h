@@ -92,7 +92,7 @@ static inline bool passage_is_blocked(const lam_passage *passage, lam_cell cell)
 
 static inline float passage_cost(const lam_passage *passage, lam_cell cell) {
     if (passage_is_blocked(passage, cell)) {
-        return LAM_BLOCKED;
+        return LAM_TERRAIN_BLOCKED;
     }
     return passage->costs ? passage->costs[frame_index(&passage->cells, cell)] : 1;
 }

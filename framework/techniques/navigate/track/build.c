@@ -22,10 +22,10 @@ static uint32_t fewest_points(const lam_racetrack_def *def) {
 }
 
 static lam_status check_point(const lam_racetrack_point *point, lam_error *error) {
-    if (!(fabsf(point->centre.x) <= MOST_COORDINATE && fabsf(point->centre.y) <= MOST_COORDINATE)) {
+    if (!(fabsf(point->center.x) <= MOST_COORDINATE && fabsf(point->center.y) <= MOST_COORDINATE)) {
         return lam_error_set(
             error, LAM_INVALID, "the centre is (%g, %g), but each must be a number within %g of 0",
-            (double)point->centre.x, (double)point->centre.y, (double)MOST_COORDINATE);
+            (double)point->center.x, (double)point->center.y, (double)MOST_COORDINATE);
     }
     if (!(point->right >= 0 && point->left >= 0 && point->right + point->left <= MOST_COORDINATE)) {
         return lam_error_set(error, LAM_INVALID,
@@ -60,7 +60,7 @@ lam_status lami_racetrack_check_def(const lam_racetrack_def *def, uint32_t *poin
 
 /* A gate that stands for two points is as narrow as either. */
 static bool absorb(track_gate *kept, const track_gate *other) {
-    const float apart = lam_vec2_length(lam_vec2_subtract(other->centre, kept->centre));
+    const float apart = lam_vec2_length(lam_vec2_subtract(other->center, kept->center));
     if (apart >= LEAST_STEP * lam_min(track_width(kept), track_width(other))) {
         return false;
     }
@@ -72,7 +72,7 @@ static bool absorb(track_gate *kept, const track_gate *other) {
 
 static track_gate gate_at(const lam_racetrack_def *def, uint32_t index) {
     const lam_racetrack_point *point = &def->points[index];
-    return (track_gate){point->centre, .widths = {point->right, point->left}, .point = index};
+    return (track_gate){point->center, .widths = {point->right, point->left}, .point = index};
 }
 
 /* The last gate is an open track's last point, or a closed one's first. */
@@ -218,7 +218,7 @@ void lam_racetrack_destroy(lam_racetrack *track) {
     lam_release(&allocator, track, 1, sizeof *track);
 }
 
-lam_racetrack_def lam_racetrack_points(const lam_racetrack *track) {
+lam_racetrack_def lam_racetrack_definition(const lam_racetrack *track) {
     return track->def;
 }
 

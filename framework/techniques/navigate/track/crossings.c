@@ -10,9 +10,9 @@ typedef struct box {
 } box;
 
 static box box_of(const track_gate *gates, uint32_t stretches) {
-    box made = {gates->centre, gates->centre};
+    box made = {gates->center, gates->center};
     for (uint32_t i = 1; i <= stretches; i++) {
-        const lam_vec2 at = gates[i].centre;
+        const lam_vec2 at = gates[i].center;
         made.least = lam_vec2_make(lam_min(made.least.x, at.x), lam_min(made.least.y, at.y));
         made.most = lam_vec2_make(lam_max(made.most.x, at.x), lam_max(made.most.y, at.y));
     }
@@ -29,14 +29,14 @@ static bool overlap(box first, box second) {
  * hair), so that a crossing at a gate is counted once. */
 static bool straddles(const track_gate *line, const track_gate *crossed, double nudge,
                       float *share) {
-    const double x = (double)line[1].centre.x - (double)line->centre.x;
-    const double y = (double)line[1].centre.y - (double)line->centre.y;
+    const double x = (double)line[1].center.x - (double)line->center.x;
+    const double y = (double)line[1].center.y - (double)line->center.y;
     const bool tie_is_left = nudge * (y != 0 ? -y : x) > 0;
     double sides[2];
     bool is_left[2];
     for (int end = 0; end < 2; end++) {
-        sides[end] = x * ((double)crossed[end].centre.y - (double)line->centre.y) -
-                     y * ((double)crossed[end].centre.x - (double)line->centre.x);
+        sides[end] = x * ((double)crossed[end].center.y - (double)line->center.y) -
+                     y * ((double)crossed[end].center.x - (double)line->center.x);
         is_left[end] = sides[end] != 0 ? sides[end] > 0 : tie_is_left;
     }
     if (is_left[0] == is_left[1]) {

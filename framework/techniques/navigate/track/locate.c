@@ -66,7 +66,7 @@ lam_racetrack_section lam_racetrack_section_at(const lam_racetrack *track, float
     direction = lam_vec2_advance(direction, gate[0].tangent, first);
     direction = lam_vec2_advance(direction, gate[1].tangent, second);
     return (lam_racetrack_section){
-        .centre = track_mix(gate[0].centre, gate[1].centre, share),
+        .center = track_mix(gate[0].center, gate[1].center, share),
         .direction = lam_vec2_normalize(direction),
         .right = reach_at(gate, TRACK_RIGHT, share),
         .left = reach_at(gate, TRACK_LEFT, share),
@@ -82,12 +82,12 @@ lam_vec2 lam_racetrack_position(const lam_racetrack *track, lam_racetrack_spot s
     const lam_vec2 offset =
         lam_vec2_advance(lam_vec2_scale(track_step(gate), share + beyond),
                          track_mix(gate[0].rib, gate[1].rib, share), spot.across);
-    return lam_vec2_add(gate->centre, offset);
+    return lam_vec2_add(gate->center, offset);
 }
 
 /* Positive ahead of the gate's rib. */
 static float lead(const track_gate *gate, lam_vec2 position) {
-    return lam_vec2_cross(lam_vec2_subtract(position, gate->centre), gate->rib);
+    return lam_vec2_cross(lam_vec2_subtract(position, gate->center), gate->rib);
 }
 
 /* Steps one way while the position lies beyond the gate on that side. Returns how many it took. */
@@ -119,7 +119,7 @@ uint32_t lami_racetrack_walk(const lam_racetrack *track, lam_vec2 position, floa
 
 /* Past an open end, the track runs straight on. */
 static lam_racetrack_spot spot_beyond(const track_gate *end, lam_vec2 position) {
-    const lam_vec2 offset = lam_vec2_subtract(position, end->centre);
+    const lam_vec2 offset = lam_vec2_subtract(position, end->center);
     const float area = lam_vec2_cross(end->tangent, end->rib);
     return (lam_racetrack_spot){end->along + lam_vec2_cross(offset, end->rib) / area,
                                 lam_vec2_cross(end->tangent, offset) / area};
@@ -156,7 +156,7 @@ lam_racetrack_spot lami_racetrack_spot_in(const lam_racetrack *track, uint32_t s
     const float share = share_of(gate, first_lead, second_lead);
     const lam_vec2 rib = track_mix(gate[0].rib, gate[1].rib, share);
     const lam_vec2 offset =
-        lam_vec2_advance(lam_vec2_subtract(position, gate->centre), track_step(gate), -share);
+        lam_vec2_advance(lam_vec2_subtract(position, gate->center), track_step(gate), -share);
     return (lam_racetrack_spot){
         lam_racetrack_wrap(track, lam_lerp(gate[0].along, gate[1].along, share)),
         lam_vec2_dot(offset, rib) / lam_vec2_length_squared(rib)};

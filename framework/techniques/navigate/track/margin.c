@@ -107,8 +107,8 @@ static float side_margin(const lam_racetrack *track, uint32_t own, window range,
 static lam_vec2 within_ends(const lam_racetrack *track, uint32_t stretch, lam_vec2 position) {
     const track_gate *first = track->gates;
     const track_gate *last = &track->gates[track->stretch_count];
-    const float before = lam_vec2_dot(lam_vec2_subtract(first->centre, position), first->tangent);
-    const float after = lam_vec2_dot(lam_vec2_subtract(position, last->centre), last->tangent);
+    const float before = lam_vec2_dot(lam_vec2_subtract(first->center, position), first->tangent);
+    const float after = lam_vec2_dot(lam_vec2_subtract(position, last->center), last->tangent);
     if (stretch == 0 && before > 0) {
         return lam_vec2_advance(position, first->tangent, before);
     }

@@ -82,7 +82,7 @@ static double origin_of(const lam_csv *table, uint32_t column) {
 }
 
 static lam_vec2 step_between(const track_reader *reader, uint32_t from, uint32_t to) {
-    return lam_vec2_subtract(reader->points[to].centre, reader->points[from].centre);
+    return lam_vec2_subtract(reader->points[to].center, reader->points[from].center);
 }
 
 static float distance_between(const track_reader *reader, uint32_t from, uint32_t to) {
@@ -220,7 +220,7 @@ static bool read_table(track_reader *reader, const lam_file *file) {
     return reader->points && reader->rows;
 }
 
-bool lam_racetrack_recognise(lam_draft *draft, const lam_file *file) {
+bool lam_racetrack_recognize(lam_draft *draft, const lam_file *file) {
     const uint32_t whole = LAM_COUNT(whole_columns);
     const uint32_t sided = LAM_COUNT(sided_columns);
     const lam_csv_outline outline = lam_csv_glance(draft, file, sided_columns, sided);

@@ -113,7 +113,7 @@ static void place_corner(lam_racetrack *track, uint32_t index, int side) {
     lam_racetrack_edge *edge = &track->edges[index];
     edge->along = gate->along;
     *(side == TRACK_LEFT ? &edge->left : &edge->right) =
-        lam_vec2_advance(gate->centre, gate->rib, track_sign(side) * gate->reaches[side]);
+        lam_vec2_advance(gate->center, gate->rib, track_sign(side) * gate->reaches[side]);
 }
 
 /* How far along a gate's rib it leaves the road through one stretch's edge; negative if it does
@@ -124,7 +124,7 @@ static float reach_through(const lam_racetrack *track, const track_gate *gate, u
     const float slack = 1e-3f;
     const lam_vec2 corner = track_corner(track, stretch, side);
     const lam_vec2 step = lam_vec2_subtract(track_corner(track, stretch + 1, side), corner);
-    const lam_vec2 offset = lam_vec2_subtract(corner, gate->centre);
+    const lam_vec2 offset = lam_vec2_subtract(corner, gate->center);
     const float area = lam_vec2_cross(step, gate->rib);
     const float share = area > 0 ? lam_vec2_cross(gate->rib, offset) / area : -1;
     return share >= -slack && share <= 1 + slack
@@ -206,7 +206,7 @@ static void clear_corners(lam_racetrack *track, int side) {
             continue;
         }
         const lam_vec2 corner =
-            lam_vec2_advance(gate->centre, lam_vec2_perpendicular(gate->tangent),
+            lam_vec2_advance(gate->center, lam_vec2_perpendicular(gate->tangent),
                              track_sign(side) * gate->widths[side]);
         const uint32_t stretch = lami_racetrack_walk(track, corner, gate->along);
         const lam_racetrack_spot spot = lami_racetrack_spot_in(track, stretch, corner);

@@ -27,8 +27,8 @@ static uint32_t chord_count(const lam_racetrack_def *def) {
 }
 
 static float chord_after(const lam_racetrack_def *def, uint32_t index) {
-    return distance_between(def->points[index].centre,
-                            def->points[(index + 1) % def->point_count].centre);
+    return distance_between(def->points[index].center,
+                            def->points[(index + 1) % def->point_count].center);
 }
 
 /* By count, so that straights of two points between closely drawn bends are left alone. */
@@ -48,10 +48,10 @@ static void solve_bends(const lam_racetrack_def *def, lam_vec2 *bends) {
         for (uint32_t at = def->open; at < chord_count(def); at++) {
             const uint32_t last = (at + count - 1) % count, next = (at + 1) % count;
             const float before = chord_after(def, last), after = chord_after(def, at);
-            const lam_vec2 here = def->points[at].centre;
+            const lam_vec2 here = def->points[at].center;
             const lam_vec2 turn = lam_vec2_subtract(
-                lam_vec2_normalize(lam_vec2_subtract(def->points[next].centre, here)),
-                lam_vec2_normalize(lam_vec2_subtract(here, def->points[last].centre)));
+                lam_vec2_normalize(lam_vec2_subtract(def->points[next].center, here)),
+                lam_vec2_normalize(lam_vec2_subtract(here, def->points[last].center)));
             lam_vec2 sum = lam_vec2_advance(lam_vec2_scale(turn, 6), bends[last], -before);
             sum = lam_vec2_advance(sum, bends[next], -after);
             bends[at] = lam_vec2_scale(sum, 0.5f / lam_max(before + after, FLT_EPSILON));
@@ -65,19 +65,19 @@ static lam_racetrack_point point_after(const lam_racetrack_def *def, const lam_v
     const lam_racetrack_point *from = &def->points[at], *to = &def->points[next];
     const float chord = chord_after(def, at), rest = 1 - share;
     const float scale = chord * chord / 6;
-    lam_vec2 centre = track_mix(from->centre, to->centre, share);
-    centre = lam_vec2_advance(centre, bends[at], (rest * rest * rest - rest) * scale);
-    centre = lam_vec2_advance(centre, bends[next], (share * share * share - share) * scale);
+    lam_vec2 center = track_mix(from->center, to->center, share);
+    center = lam_vec2_advance(center, bends[at], (rest * rest * rest - rest) * scale);
+    center = lam_vec2_advance(center, bends[next], (share * share * share - share) * scale);
     const float eased = share * share * (3 - 2 * share);
-    return (lam_racetrack_point){centre, lam_lerp(from->right, to->right, eased),
+    return (lam_racetrack_point){center, lam_lerp(from->right, to->right, eased),
                                  lam_lerp(from->left, to->left, eased)};
 }
 
 /* Moves a point toward the middle of its neighbours if the bend there is too tight. */
 static bool ease_point(lam_racetrack_point *point, lam_vec2 before, lam_vec2 after, float spacing) {
     const float overshoot = 0.9f; /* so that easing comes to an end */
-    const lam_vec2 in = lam_vec2_subtract(point->centre, before);
-    const lam_vec2 out = lam_vec2_subtract(after, point->centre);
+    const lam_vec2 in = lam_vec2_subtract(point->center, before);
+    const lam_vec2 out = lam_vec2_subtract(after, point->center);
     const lam_vec2 turn = lam_vec2_subtract(lam_vec2_normalize(out), lam_vec2_normalize(in));
     const float inner = lam_vec2_cross(in, out) > 0 ? point->left : point->right;
     const float most =
@@ -86,7 +86,7 @@ static bool ease_point(lam_racetrack_point *point, lam_vec2 before, lam_vec2 aft
         return false;
     }
     const float share = 1 - overshoot * most / lam_vec2_length(turn);
-    point->centre = lam_vec2_advance(point->centre, lam_vec2_subtract(out, in), share / 2);
+    point->center = lam_vec2_advance(point->center, lam_vec2_subtract(out, in), share / 2);
     return true;
 }
 
@@ -109,8 +109,8 @@ static void warn_of_bend(const rounder *work, lam_vec2 position) {
     const lam_racetrack_point *typed = work->typed->points;
     uint32_t nearest = 0;
     for (uint32_t at = 1; at < work->typed->point_count; at++) {
-        if (distance_between(typed[at].centre, position) <
-            distance_between(typed[nearest].centre, position)) {
+        if (distance_between(typed[at].center, position) <
+            distance_between(typed[nearest].center, position)) {
             nearest = at;
         }
     }
@@ -129,17 +129,17 @@ static void open_bends(rounder *work) {
         eased = false;
         uint32_t kept = 0;
         for (uint32_t at = 0; at < count; at++) {
-            const lam_vec2 before = points[kept ? kept - 1 : count - 1].centre;
+            const lam_vec2 before = points[kept ? kept - 1 : count - 1].center;
             const bool is_end = work->typed->open && (at == 0 || at + 1 == count);
             lam_racetrack_point point = points[at];
             if (!is_end &&
-                ease_point(&point, before, points[(at + 1) % count].centre, work->spacing)) {
+                ease_point(&point, before, points[(at + 1) % count].center, work->spacing)) {
                 if (!warned) {
-                    warn_of_bend(work, point.centre);
+                    warn_of_bend(work, point.center);
                 }
                 eased = warned = true;
             }
-            if (kept == 0 || is_end || distance_between(before, point.centre) > work->spacing / 3) {
+            if (kept == 0 || is_end || distance_between(before, point.center) > work->spacing / 3) {
                 points[kept++] = point;
             }
         }

@@ -14,7 +14,7 @@ enum {
 #define TRACK_NO_POINT UINT32_MAX
 
 typedef struct track_gate {
-    lam_vec2 centre;
+    lam_vec2 center;
     lam_vec2 rib;
     lam_vec2 tangent; /* of length 1, from the gate before to the gate after */
     float along;
@@ -82,7 +82,7 @@ static inline uint32_t track_previous(const lam_racetrack *track, uint32_t stret
 
 /* From the stretch's first gate to its second. */
 static inline lam_vec2 track_step(const track_gate *gate) {
-    return lam_vec2_subtract(gate[1].centre, gate[0].centre);
+    return lam_vec2_subtract(gate[1].center, gate[0].center);
 }
 
 static inline float track_width(const track_gate *gate) {

@@ -183,7 +183,7 @@ const lam_cells *lam_analysis_cells(const lam_analysis *analysis) {
     return &analysis->cells;
 }
 
-const lam_analysis_def *lam_analysis_settings(const lam_analysis *analysis) {
+const lam_analysis_def *lam_analysis_definition(const lam_analysis *analysis) {
     return &analysis->settings;
 }
 
@@ -195,7 +195,7 @@ uint32_t lam_analysis_choke_count(const lam_analysis *analysis) {
     return analysis->choke_count;
 }
 
-const lam_region *lam_analysis_region(const lam_analysis *analysis, uint32_t region) {
+const lam_map_region *lam_analysis_region(const lam_analysis *analysis, uint32_t region) {
     return region < analysis->region_count ? &analysis->regions[region] : NULL;
 }
 

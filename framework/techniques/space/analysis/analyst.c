@@ -80,12 +80,12 @@ static bool crosses(const lam_way *way, uint32_t choke) {
 /* A way changes region only by a straight step, so that it is plain which choke it takes. */
 static uint32_t choke_between(const lam_analysis *analysis, int32_t from, int32_t to) {
     return analysis->region_of[from] == analysis->region_of[to]
-               ? LAM_NOWHERE
+               ? LAM_ANALYSIS_NOWHERE
                : analysis->crossings[edge_between(from, to)];
 }
 
 static uint32_t toll_of(const lam_analysis *analysis, const lam_way_query *query, uint32_t choke) {
-    if (choke == LAM_NOWHERE) {
+    if (choke == LAM_ANALYSIS_NOWHERE) {
         return 0;
     }
     const float toll = query->toll ? query->toll(query->user, choke) : 0;
@@ -154,7 +154,7 @@ static void list_points(const lam_analyst *analyst, const lam_way_query *query, 
         const int32_t end = end_of_leg(analyst, way->points[way->point_count - 1], cell, goal);
         for (; cell != end; cell = analyst->links[0][cell]) {
             const uint32_t choke = choke_between(analysis, cell, analyst->links[0][cell]);
-            if (choke != LAM_NOWHERE) {
+            if (choke != LAM_ANALYSIS_NOWHERE) {
                 way->chokes[way->choke_count++] = choke;
             }
         }

@@ -113,7 +113,7 @@ static bool lay(lami_survey *survey, lami_cut *cut) {
         at = next;
         cut->span += !survey->bulk[edge.sides[0]] && !survey->bulk[edge.sides[1]];
         if (!analysis->solid[edge.sides[0]] && !analysis->solid[edge.sides[1]] &&
-            *crossing == LAM_NOWHERE) {
+            *crossing == LAM_ANALYSIS_NOWHERE) {
             *crossing = survey->cut_count;
             survey->edges[survey->edge_count++] = edge;
             cut->edge_count++;
@@ -130,7 +130,7 @@ bool lami_find_cuts(lami_survey *survey) {
         return false;
     }
     for (int32_t i = 0; i < 2 * analysis->count; i++) {
-        analysis->crossings[i] = LAM_NOWHERE;
+        analysis->crossings[i] = LAM_ANALYSIS_NOWHERE;
     }
     /* The narrowest first, so that it keeps any edge that two would share. */
     for (uint32_t i = survey->saddle_count; i-- > 0;) {

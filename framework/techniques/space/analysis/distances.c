@@ -46,7 +46,7 @@ static bool walk_regions(lami_survey *survey) {
         moves[cell] = (uint8_t)(analysis->solid[cell] ? 0 : lami_moves_within(analysis, cell));
     }
     for (uint32_t index = 0; index < analysis->region_count; index++) {
-        const lam_region *region = &analysis->regions[index];
+        const lam_map_region *region = &analysis->regions[index];
         lami_region_detail *detail = &analysis->details[index];
         detail->walks = lam_arena_allocate(
             &analysis->arena, (size_t)detail->cell_count * region->choke_count, sizeof(uint32_t));
@@ -75,7 +75,8 @@ static void walk_graph(const lam_analysis *analysis, lami_heap *heap, uint32_t s
     while (heap->count > 0) {
         const int32_t choke = lami_heap_take(heap);
         for (uint32_t side = 0; side < 2; side++) {
-            const lam_region *region = &analysis->regions[analysis->chokes[choke].regions[side]];
+            const lam_map_region *region =
+                &analysis->regions[analysis->chokes[choke].regions[side]];
             const uint32_t *walks = walks_to(analysis, analysis->doorsteps[choke][side]);
             for (uint32_t i = 0; i < region->choke_count; i++) {
                 const uint64_t cost = (uint64_t)costs[choke] + TO_DOORSTEP + walks[i];
@@ -123,8 +124,8 @@ static uint32_t least_within(const lam_analysis *analysis, const int32_t cells[2
 
 float lam_analysis_distance(const lam_analysis *analysis, lam_vec2 from, lam_vec2 to) {
     const int32_t cells[] = {index_at(analysis, from), index_at(analysis, to)};
-    const lam_region *first = lam_analysis_region(analysis, analysis->region_of[cells[0]]);
-    const lam_region *last = lam_analysis_region(analysis, analysis->region_of[cells[1]]);
+    const lam_map_region *first = lam_analysis_region(analysis, analysis->region_of[cells[0]]);
+    const lam_map_region *last = lam_analysis_region(analysis, analysis->region_of[cells[1]]);
     if (!first || !last || first->island != last->island) {
         return INFINITY;
     }

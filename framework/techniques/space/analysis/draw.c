@@ -10,7 +10,7 @@ static const lam_color SHADES[] = {
 /* Each takes the first, from a place of its own in the list, that no earlier neighbour has. */
 void lami_find_shades(lam_analysis *analysis) {
     for (uint32_t index = 0; index < analysis->region_count; index++) {
-        const lam_region *region = &analysis->regions[index];
+        const lam_map_region *region = &analysis->regions[index];
         uint32_t used = 0;
         for (uint32_t i = 0; i < region->choke_count; i++) {
             const uint32_t other = lam_choke_beyond(&analysis->chokes[region->chokes[i]], index);
@@ -36,7 +36,7 @@ void lam_analysis_draw(const lam_analysis *analysis, const lam_draw *draw, uint8
         if (analysis->region_of[cell] == region) {
             continue;
         }
-        if (region != LAM_NOWHERE) {
+        if (region != LAM_ANALYSIS_NOWHERE) {
             lam_color color = lam_analysis_color(analysis, region);
             color.alpha = alpha;
             lam_draw_rectangle(

@@ -41,7 +41,7 @@ struct lam_analysis {
 
     uint32_t *region_of;
     uint32_t *crossings; /* the choke on each cell's edge toward +x, and that toward +y */
-    lam_region *regions;
+    lam_map_region *regions;
     lami_region_detail *details;
     uint32_t region_count;
     lam_choke *chokes;

@@ -41,7 +41,7 @@ static void fill_piece(patchwork *work, int32_t seed) {
         for (uint32_t i = 0; i < DIRECTIONS; i += 2) {
             const int32_t next = queue[head] + analysis->steps[i];
             if (!analysis->solid[next] && work->piece_of[next] == 0 &&
-                analysis->crossings[edge_between(queue[head], next)] == LAM_NOWHERE) {
+                analysis->crossings[edge_between(queue[head], next)] == LAM_ANALYSIS_NOWHERE) {
                 work->piece_of[next] = work->piece_count;
                 queue[queued++] = next;
             }
@@ -190,7 +190,7 @@ static void join_pieces(patchwork *work) {
 /* ---- What is published ---- */
 
 static void add_cell(lam_analysis *analysis, int32_t cell) {
-    lam_region *region = &analysis->regions[analysis->region_of[cell]];
+    lam_map_region *region = &analysis->regions[analysis->region_of[cell]];
     lami_region_detail *detail = &analysis->details[analysis->region_of[cell]];
     const lam_cell at = cell_of(analysis, cell);
     const lam_vec2 least = lam_cells_corner(&analysis->cells, at);
@@ -217,7 +217,7 @@ static bool publish_regions(patchwork *work) {
     if (!numbers) {
         return false;
     }
-    numbers[0] = LAM_NOWHERE;
+    numbers[0] = LAM_ANALYSIS_NOWHERE;
     for (int32_t piece = 1; piece < work->piece_count; piece++) {
         numbers[piece] = analysis->region_count;
         analysis->region_count += work->parents[piece] == piece;
@@ -225,7 +225,7 @@ static bool publish_regions(patchwork *work) {
     lam_arena *arena = &analysis->arena;
     analysis->region_of = cell_array(analysis, arena, sizeof *analysis->region_of);
     analysis->slots = cell_array(analysis, arena, sizeof *analysis->slots);
-    analysis->regions = lam_arena_allocate(arena, analysis->region_count, sizeof(lam_region));
+    analysis->regions = lam_arena_allocate(arena, analysis->region_count, sizeof(lam_map_region));
     analysis->details =
         lam_arena_allocate(arena, analysis->region_count, sizeof *analysis->details);
     if (!analysis->region_of || !analysis->slots || !analysis->regions || !analysis->details) {
@@ -302,7 +302,7 @@ static bool publish_graph(patchwork *work) {
     for (uint32_t i = 0; i < analysis->choke_count; i++) {
         int32_t roots[2];
         for (uint32_t side = 0; side < 2; side++) {
-            lam_region *region = &analysis->regions[analysis->chokes[i].regions[side]];
+            lam_map_region *region = &analysis->regions[analysis->chokes[i].regions[side]];
             lists[(region->chokes - lists) + region->choke_count++] = i;
             roots[side] = root_of(islands, (int32_t)analysis->chokes[i].regions[side]);
         }
@@ -331,7 +331,7 @@ bool lami_find_regions(lami_survey *survey) {
     }
     for (uint32_t i = 0; i < survey->edge_count; i++) {
         const int32_t *sides = survey->edges[i].sides;
-        analysis->crossings[edge_between(sides[0], sides[1])] = LAM_NOWHERE;
+        analysis->crossings[edge_between(sides[0], sides[1])] = LAM_ANALYSIS_NOWHERE;
     }
     for (uint32_t i = 0; i < work.opening_count; i++) {
         publish_choke(&work, i);

@@ -35,16 +35,16 @@ typedef struct siege {
     int32_t queued;
     int32_t *insides; /* the cells of the inside */
     int32_t inside_count;
-    uint32_t choke; /* the only one that paths may cross, or LAM_NOWHERE for any */
+    uint32_t choke; /* the only one that paths may cross, or LAM_ANALYSIS_NOWHERE for any */
 } siege;
 
 static siege begin(lam_analyst *analyst) {
     const size_t count = (size_t)analyst->analysis->count;
-    const siege work = {analyst->analysis, analyst->marks,
-                        analyst->links[0], analyst->links[1],
-                        analyst->links[2], 0,
-                        analyst->links[3], 0,
-                        LAM_NOWHERE};
+    const siege work = {analyst->analysis,   analyst->marks,
+                        analyst->links[0],   analyst->links[1],
+                        analyst->links[2],   0,
+                        analyst->links[3],   0,
+                        LAM_ANALYSIS_NOWHERE};
     memset(work.roles, APART, count);
     memset(work.flows, 0, 2 * count * sizeof *work.flows);
     memset(work.parents, 0, 2 * count * sizeof *work.parents);
@@ -81,7 +81,8 @@ static bool is_passed(const siege *work, int32_t cell) {
 static bool may_step(const siege *work, int32_t from, int32_t to) {
     const uint32_t crossing = work->analysis->crossings[edge_between(from, to)];
     return work->roles[to] != APART &&
-           (work->choke == LAM_NOWHERE || crossing == LAM_NOWHERE || crossing == work->choke);
+           (work->choke == LAM_ANALYSIS_NOWHERE || crossing == LAM_ANALYSIS_NOWHERE ||
+            crossing == work->choke);
 }
 
 static void reach(siege *work, int32_t node, int32_t parent) {
@@ -182,7 +183,7 @@ static bool touches(const lam_analysis *analysis, int32_t cell, uint32_t choke, 
     for (uint32_t i = 0; i < DIRECTIONS; i += 2) {
         const uint32_t crossing =
             analysis->crossings[edge_between(cell, cell + analysis->steps[i])];
-        if (crossing != LAM_NOWHERE && (crossing != choke) == is_other) {
+        if (crossing != LAM_ANALYSIS_NOWHERE && (crossing != choke) == is_other) {
             return true;
         }
     }

@@ -85,7 +85,7 @@ static float step_from(const car_feel *feel, const lam_raceline_point *point) {
  * where they are as the car moves, and the plan does not flicker. */
 static void lay_stations(survey *road, const car_feel *feel, const lam_driving_lane *lane,
                          const lam_raceline_point *beside, float along, float grip, float *origin) {
-    const bool open = lam_racetrack_points(lane->track).open;
+    const bool open = lam_racetrack_definition(lane->track).open;
     const float step = step_from(feel, beside);
     const float behind = open ? along - *origin : lam_racetrack_gap(lane->track, *origin, along);
     const bool holds = behind > BLUR * step && behind < 3 * BEHIND * step;
@@ -291,7 +291,8 @@ static car_path plan_on(survey *road, const car_feel *feel, const lam_driving_la
     const float effort = lam_clamp(lam_or_default(lane->effort, 1), LEAST_EFFORT, MOST_EFFORT);
     const bool shifted = lane->place.offset != 0 || lane->place.bounded;
     const float grip = feel->tyres * effort * PLANNED_GRIP;
-    const lam_raceline_point beside = line_at(lane, along, lam_racetrack_points(lane->track).open);
+    const lam_raceline_point beside =
+        line_at(lane, along, lam_racetrack_definition(lane->track).open);
     const float surface = lam_min(car_surface_grip(lane, beside.spot, 0, 0), 1);
     lay_stations(road, feel, lane, &beside, along, grip * surface, origin);
     if (shifted) {
@@ -340,7 +341,7 @@ void lami_car_draw_plan(const car_feel *feel, const lam_driving_lane *lane, lam_
     const lam_color braking = {255, 90, 70, 230};
     survey road;
     plan_on(&road, feel, lane, position, along, &origin);
-    const bool open = lam_racetrack_points(lane->track).open;
+    const bool open = lam_racetrack_definition(lane->track).open;
     lam_vec2 from = position;
     for (uint32_t i = road.here + 1; i < road.count; i++) {
         const station *next = &road.stations[i];

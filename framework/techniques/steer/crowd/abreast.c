@@ -177,7 +177,7 @@ WIDE_INLINE wide2 slide(const wide_limits *limits, uint32_t edge, wide2 velocity
 
 /* As lam_crowd_limit(), with the first `count`. */
 WIDE_INLINE wide2 limit(const wide_limits *limits, uint32_t count, wide speed, wide2 velocity) {
-    const wide2 slowed = wide2_shorten(velocity, speed, speed * speed * LAM_CROWD_SPEED_SLACK);
+    const wide2 slowed = wide2_shorten(velocity, speed, speed * speed * LAM_INTERNAL_CROWD_SLACK);
     wide2 safe = slowed;
     for (uint32_t i = 0; i < count; i++) {
         safe = wide2_choose(wide2_dot(safe, limits->toward[i]) > limits->bound[i],
@@ -192,7 +192,7 @@ WIDE_INLINE wide4 accelerate(wide4 legs, const wide_limits *limits, wide speed, 
     const wide2 velocity = {legs.at[0], legs.at[1]};
     const wide top = legs.at[2];
     const wide2 change =
-        wide2_subtract(wide2_shorten(intent, top, top * top * LAM_STEER_TRIM_SLACK), velocity);
+        wide2_subtract(wide2_shorten(intent, top, top * top * LAM_INTERNAL_TRIM_SLACK), velocity);
     const wide least = wide_max(legs.at[3] * seconds, wide_all(FLT_MIN));
     const wide share = least / wide_max(wide_root(wide2_dot(change, change)), least);
     const wide2 next = limit(limits, limits->count, speed, wide2_advance(velocity, change, share));

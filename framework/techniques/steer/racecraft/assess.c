@@ -45,10 +45,10 @@ static bool is_hazard(const lam_traffic *traffic, const lam_racer *rival, bool b
            is_brake_testing(traffic, rival, before);
 }
 
-static lam_race_neighbour neighbour_of(const lam_traffic *traffic, float way,
-                                       const lam_traffic *last, float seconds) {
-    const lam_race_neighbour *before = way > 0 ? &last->ahead : &last->behind;
-    const lam_race_neighbour *opposite = way > 0 ? &last->behind : &last->ahead;
+static lam_race_neighbor neighbour_of(const lam_traffic *traffic, float way,
+                                      const lam_traffic *last, float seconds) {
+    const lam_race_neighbor *before = way > 0 ? &last->ahead : &last->behind;
+    const lam_race_neighbor *opposite = way > 0 ? &last->behind : &last->ahead;
     const lam_racer *self = &traffic->self;
     const lam_racer *next = NULL;
     for (uint32_t i = 0; i < traffic->count; i++) {
@@ -58,13 +58,13 @@ static lam_race_neighbour neighbour_of(const lam_traffic *traffic, float way,
         }
     }
     if (!next) {
-        return (lam_race_neighbour){.seconds = LAM_RACE_FAR};
+        return (lam_race_neighbor){.seconds = LAM_RACE_FAR};
     }
     const lam_racer *back = way > 0 ? self : next;
     const lam_racer *front = way > 0 ? next : self;
     const float gain = seconds_for(back, surplus_of(back, front));
     const float fresh = before->id == next->id ? lam_min(seconds / GAIN_SECONDS, 1) : 1;
-    return (lam_race_neighbour){
+    return (lam_race_neighbor){
         .known = true,
         .mate = next->mate,
         .id = next->id,
@@ -79,7 +79,7 @@ static lam_race_neighbour neighbour_of(const lam_traffic *traffic, float way,
 }
 
 /* Whether the one behind will have its nose alongside by the apex. */
-static float chance_of(const lam_racer *self, const lam_race_neighbour *other,
+static float chance_of(const lam_racer *self, const lam_race_neighbor *other,
                        const next_corner *next, float risk) {
     if (other->settling > 0 && other->gap > 0 && other->gain < CLEAR_GAIN) {
         return 0;

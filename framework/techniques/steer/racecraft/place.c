@@ -123,7 +123,7 @@ next_corner lami_race_next_corner(const lam_race_lines *lines, float along) {
     while (next < count && corners[next].apex < along) {
         next++;
     }
-    if (count == 0 || (next == count && lam_racetrack_points(lines->track).open)) {
+    if (count == 0 || (next == count && lam_racetrack_definition(lines->track).open)) {
         return (next_corner){0};
     }
     const lam_raceline_corner *corner = &corners[next % count];

@@ -23,16 +23,16 @@ static const lam_field racer_fields[] = {
 static const lam_table racer_table = LAM_TABLE(lam_racer, racer_fields);
 
 static const lam_field neighbour_fields[] = {
-    LAM_FIELD(lam_race_neighbour, known, LAM_BOOL),
-    LAM_FIELD(lam_race_neighbour, mate, LAM_BOOL),
-    LAM_FIELD(lam_race_neighbour, id, LAM_UINT32),
-    LAM_FIELD(lam_race_neighbour, gap, LAM_FLOAT),
-    LAM_FIELD(lam_race_neighbour, seconds, LAM_FLOAT),
-    LAM_FIELD(lam_race_neighbour, closing, LAM_FLOAT),
-    LAM_FIELD(lam_race_neighbour, gain, LAM_FLOAT),
-    LAM_FIELD(lam_race_neighbour, settling, LAM_FLOAT),
+    LAM_FIELD(lam_race_neighbor, known, LAM_BOOL),
+    LAM_FIELD(lam_race_neighbor, mate, LAM_BOOL),
+    LAM_FIELD(lam_race_neighbor, id, LAM_UINT32),
+    LAM_FIELD(lam_race_neighbor, gap, LAM_FLOAT),
+    LAM_FIELD(lam_race_neighbor, seconds, LAM_FLOAT),
+    LAM_FIELD(lam_race_neighbor, closing, LAM_FLOAT),
+    LAM_FIELD(lam_race_neighbor, gain, LAM_FLOAT),
+    LAM_FIELD(lam_race_neighbor, settling, LAM_FLOAT),
 };
-static const lam_table neighbour_table = LAM_TABLE(lam_race_neighbour, neighbour_fields);
+static const lam_table neighbour_table = LAM_TABLE(lam_race_neighbor, neighbour_fields);
 
 static const lam_field traffic_fields[] = {
     LAM_FIELD_STRUCT(lam_traffic, self, &racer_table),

@@ -4,7 +4,7 @@
  *     const lam_tiled_map *map = lam_tiled_load(&draft, "keep.tmx");
  *     lam_terrain *terrain = lam_tiled_terrain(&draft, map, "wall");
  *     lam_navigation_add(world, &(lam_navigation_def){.terrain = terrain, .walls = true});
- *     for (const lam_tiled_object *guard = NULL; lam_tiled_next(map, "guard", &guard);) {
+ *     for (const lam_tiled_object *guard = NULL; lam_tiled_next_object(map, "guard", &guard);) {
  *         lam_tiled_spawn(&draft, map, guard, data, 11);
  *     }
  *

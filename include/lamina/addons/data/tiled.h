@@ -3,7 +3,7 @@
  *
  *     lam_draft draft = {0};
  *     const lam_tiled_map *map = lam_tiled_load(&draft, "keep.tmx");
- *     for (const lam_tiled_object *guard = NULL; lam_tiled_next(map, "guard", &guard);) {
+ *     for (const lam_tiled_object *guard = NULL; lam_tiled_next_object(map, "guard", &guard);) {
  *         const char *mind = lam_tiled_file(&draft, guard->properties, "archetype");
  *         const lam_tiled_object *route = lam_tiled_link(&draft, map, guard->properties, "route");
  *         spawn(mind, lam_tiled_feet(guard), route);
@@ -234,7 +234,7 @@ LAM_API const lam_tiled_map *lam_tiled_read(lam_draft *draft, const lam_file *fi
 LAM_API lam_loader lam_tiled_disk(void);
 
 /* Whether a file, sound or not, seems to be one of Tiled's, by its ending or what it holds. */
-LAM_API bool lam_tiled_recognise(lam_draft *draft, const lam_file *file);
+LAM_API bool lam_tiled_recognize(lam_draft *draft, const lam_file *file);
 
 /* Reads a map, a tileset or a template only for its faults, and returns whether it has none. */
 LAM_API bool lam_tiled_check(lam_draft *draft, const lam_file *file);
@@ -252,8 +252,8 @@ LAM_API const lam_tiled_object *lam_tiled_object_with_id(const lam_tiled_map *ma
 
 /* Steps through the objects of a class, or all if that is NULL, hidden ones too. Start from NULL.
  */
-LAM_API bool lam_tiled_next(const lam_tiled_map *map, const char *class_name,
-                            const lam_tiled_object **object);
+LAM_API bool lam_tiled_next_object(const lam_tiled_map *map, const char *class_name,
+                                   const lam_tiled_object **object);
 
 /* The middle of the bottom of its box: where something that is seen from the side stands. */
 LAM_API lam_vec2 lam_tiled_feet(const lam_tiled_object *object);

@@ -29,18 +29,18 @@ LAM_API lam_status lam_profile_attach(lam_profile *profile, const lam_inspected 
                                       lam_error *error);
 
 /* Over the latest ticks that were measured. */
-typedef struct lam_cost {
+typedef struct lam_profile_cost {
     const char *layer; /* NULL for the whole tick */
     const char
         *archetype;    /* NULL for the whole layer, with its work on resources and its barrier */
     double mean, peak; /* seconds in a tick; an archetype's are summed over the workers */
     uint32_t agents;   /* of the archetype, at most */
-} lam_cost;
+} lam_profile_cost;
 
 /* Over at most `ticks` ticks: the whole tick, then each layer in order followed by its archetypes,
  * dearest first. Returns how many it stored; what does not fit is left out, archetypes first. */
-LAM_API uint32_t lam_profile_costs(const lam_profile *profile, uint32_t ticks, lam_cost *costs,
-                                   uint32_t capacity);
+LAM_API uint32_t lam_profile_costs(const lam_profile *profile, uint32_t ticks,
+                                   lam_profile_cost *costs, uint32_t capacity);
 
 /* Stores the seconds that the latest ticks took, oldest first, and returns how many. */
 LAM_API uint32_t lam_profile_ticks(const lam_profile *profile, float *seconds, uint32_t capacity);

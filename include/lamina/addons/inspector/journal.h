@@ -1,8 +1,10 @@
 /* A world's decisions, messages and failures as JSON Lines. The bytes are the same at any thread
  * count. docs/monitoring.md has the format.
  *
- *     lam_journal *journal = lam_journal_create(&(lam_journal_def){"layer=tactics ticks=600..900"},
- * &error); lam_journal_attach(journal, &(lam_inspected){world}, &error); while (playing) {
+ *     const lam_journal_def def = {"layer=tactics ticks=600..900"};
+ *     lam_journal *journal = lam_journal_create(&def, &error);
+ *     lam_journal_attach(journal, &(lam_inspected){world}, &error);
+ *     while (playing) {
  *         lam_world_step(world);
  *         lines.size = 0;
  *         lam_journal_take(journal, &lines, &error);

@@ -21,7 +21,7 @@
 typedef struct lam_knobs lam_knobs;
 
 /* A bank with no inspector. NULL if out of memory. */
-LAM_API lam_knobs *lam_knobs_create(const lam_allocator *allocator);
+LAM_API lam_knobs *lam_knobs_create(const lam_allocator *allocator, lam_error *error);
 LAM_API void lam_knobs_destroy(lam_knobs *knobs);
 
 /* ---- Adding ---- */

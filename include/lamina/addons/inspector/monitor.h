@@ -132,7 +132,7 @@ LAM_API void lam_monitor_remove_break(lam_monitor *monitor, uint32_t index);
 /* ---- Cost ---- */
 
 /* Starts or stops measuring. What was measured stays. */
-LAM_API lam_status lam_monitor_measure(lam_monitor *monitor, bool on, lam_error *error);
+LAM_API lam_status lam_monitor_set_measuring(lam_monitor *monitor, bool on, lam_error *error);
 
 /* NULL until it has measured. */
 LAM_API const lam_profile *lam_monitor_profile(const lam_monitor *monitor);

@@ -116,7 +116,7 @@ LAM_API lam_bridge_record lam_bridge_receive(lam_bridge *bridge);
 LAM_API void lam_bridge_send(lam_bridge *bridge);
 
 /* While muted, only heartbeats go out, and nothing is spent on the rest. */
-LAM_API void lam_bridge_mute(lam_bridge *bridge, bool muted);
+LAM_API void lam_bridge_set_muted(lam_bridge *bridge, bool muted);
 
 /* Adds a message of one of `topics_out` to the next send, without posting it in this world. It uses
  * the topic, address, payload, sender and key. Listeners may call it too. */
@@ -154,11 +154,11 @@ typedef enum lam_bridge_drop {
 } lam_bridge_drop;
 
 /* A word or two: "stale". */
-LAM_API const char *lam_bridge_drop_name(lam_bridge_drop drop);
+LAM_API const char *lam_bridge_drop_text(lam_bridge_drop drop);
 
 /* None of this is state, and a replay has none of it: show it, but let nothing in the game depend
  * on it. To act on the peer's death, read a signal that it writes. */
-typedef struct lam_bridge_status {
+typedef struct lam_bridge_info {
     bool peer_is_alive;  /* a fresh packet came within the lease */
     uint32_t peer_runs;  /* how many runs of the peer have been heard; it grows with a restart */
     uint32_t silence;    /* ticks since any packet of the peer's, fresh or not; or UINT32_MAX */
@@ -171,9 +171,9 @@ typedef struct lam_bridge_status {
     uint64_t unknown_fields; /* in payloads; they are ignored */
     uint64_t dropped[LAM_DROP_KINDS];
     char last_drop[LAM_ERROR_LENGTH]; /* why; "" if there was none */
-} lam_bridge_status;
+} lam_bridge_info;
 
-LAM_API lam_bridge_status lam_bridge_inspect(lam_bridge *bridge);
+LAM_API lam_bridge_info lam_bridge_inspect(lam_bridge *bridge);
 
 /* ---- Another transport, for a bridge with no `nats`. Any thread may call these ---- */
 

@@ -20,9 +20,9 @@
 #include <lamina/addons/nats.h>
 
 enum {
-    LAM_TRIAL_MOST_RESULT = 128 * 1024, /* bytes */
-    LAM_TRIAL_MOST_WHY = 1000,          /* bytes */
-    LAM_TRIAL_MOST_LOSSES = 3,          /* workers that may die on one trial before it fails */
+    LAM_TRIAL_MAX_RESULT = 128 * 1024, /* bytes */
+    LAM_TRIAL_MAX_WHY = 1000,          /* bytes */
+    LAM_TRIAL_MAX_LOSSES = 3,          /* workers that may die on one trial before it fails */
 };
 
 typedef struct lam_trial_value {

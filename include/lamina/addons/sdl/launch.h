@@ -1,7 +1,8 @@
 /* The command line of a small game. Link with lamina-sdl.
  *
- *     lam_launch launch = {.level = "data/first.tmx", .installed_level =
- * "../share/heist/first.tmx"}; if (lam_launch_read(&launch, count, arguments, &error) != LAM_OK) {
+ *     lam_launch launch = {.level = "data/first.tmx",
+ *                          .installed_level = "../share/heist/first.tmx"};
+ *     if (lam_launch_read(&launch, count, arguments, &error) != LAM_OK) {
  *         fprintf(stderr, "%s\n%s", error.message, LAM_LAUNCH_HELP);
  *     }
  */

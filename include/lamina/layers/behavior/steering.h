@@ -23,8 +23,8 @@
 #include <lamina/techniques/steer/following.h>
 
 enum {
-    LAM_MAX_FORCES = 16, /* in a list */
-    LAM_MAX_OTHERS = 64, /* that a force heeds: the nearest */
+    LAM_MAX_FORCES = 16,       /* in a list */
+    LAM_MAX_FORCE_OTHERS = 64, /* that a force heeds: the nearest */
 };
 
 /* Each takes the members of lam_steering_def that are listed, and all but guards take `pace`. */

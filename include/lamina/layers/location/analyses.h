@@ -1,7 +1,8 @@
 /* A terrain analysis as a world's named resource, which any layer may read.
  *
- *     lam_location_add_analysis(world, "land", &(lam_analysis_def){.walls = feet, .screens =
- * eyes}); const lam_analysis *land = lam_location_analysis(world, "land");
+ *     const lam_analysis_def def = {.walls = feet, .screens = eyes};
+ *     lam_location_add_analysis(world, "land", &def);
+ *     const lam_analysis *land = lam_location_analysis(world, "land");
  */
 #ifndef LAMINA_LAYERS_LOCATION_ANALYSES_H
 #define LAMINA_LAYERS_LOCATION_ANALYSES_H

@@ -19,25 +19,25 @@
 #include <lamina/techniques/space/influence.h>
 
 /* The shape of a stamp, whose place and velocity come from a body or an event. */
-typedef struct lam_mark {
+typedef struct lam_stamp_shape {
     float strength; /* 1 */
     float radius;   /* at full strength this far out, beyond a body's own radius */
     float reach;    /* and fading over this much more */
     lam_falloff falloff;
     uint32_t flags; /* for a flag map; 1 */
-} lam_mark;
+} lam_stamp_shape;
 
 /* Every body with any of the tags marks the map where it is now. It needs no layers. */
 typedef struct lam_body_feed {
     const char *tags;
-    lam_mark mark;
+    lam_stamp_shape mark;
 } lam_body_feed;
 
 /* Every message of a topic leaves a deposit, whoever it is for. The map only observes, so the game
  * still gets the messages that are kept for it, such as acts. */
 typedef struct lam_event_feed {
     const char *topic;
-    lam_mark mark;
+    lam_stamp_shape mark;
     /* The payload's vector that says where. By default its `position` if it has one, or else the
      * centre of the area that the message is for, or else where its sender or addressee is. */
     const char *position;

@@ -19,21 +19,21 @@
 #include <lamina/core/offers.h>
 
 enum {
-    LAM_MAX_OFFERS = 32,  /* of one kind of object */
-    LAM_MAX_SLOTS = 32,   /* likewise */
-    LAM_MAX_NEEDS = 32,   /* of one want, or met by one offer */
-    LAM_MAX_WANTS = 32,   /* of one archetype */
-    LAM_MAX_LISTED = 64,  /* in a want's list */
-    LAM_MAX_PASSED = 256, /* objects that one want passes over at once */
+    LAM_MAX_OFFERS = 32,       /* of one kind of object */
+    LAM_MAX_OBJECT_SLOTS = 32, /* likewise */
+    LAM_MAX_NEEDS = 32,        /* of one want, or met by one offer */
+    LAM_MAX_WANTS = 32,        /* of one archetype */
+    LAM_MAX_WANT_LISTED = 64,  /* in a want's list */
+    LAM_MAX_WANT_PASSED = 256, /* objects that one want passes over at once */
 };
 
 /* ---- The object's side ---- */
 
 /* Room for one user. */
-typedef struct lam_slot_def {
+typedef struct lam_object_slot_def {
     const char *name;
     lam_vec2 at; /* where to stand: from the object's centre, turned by its heading */
-} lam_slot_def;
+} lam_object_slot_def;
 
 typedef struct lam_direction_def {
     lam_direction_kind kind;

@@ -23,14 +23,14 @@
 #define LAM_PLACES_CODE "list of places"
 
 enum {
-    LAM_MAX_POSITIONS = 64 /* queries in an archetype */
+    LAM_MAX_POSITION_QUERIES = 64 /* queries in an archetype */
 };
 
 /* Its answer is a lam_percept whose `strength` is the score. Nothing is known while `when` is
  * false, or `from` or `target` is a percept that is not known. */
 typedef struct lam_position_def {
     const char *name; /* of the fact */
-    lam_pattern points;
+    lam_points_kind points;
     const char *among;           /* a registered list of places, in place of `points` */
     const char *from;            /* the centre: a percept or a vector fact; the agent's body */
     const char *target;          /* likewise; none */

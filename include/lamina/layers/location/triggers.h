@@ -17,8 +17,8 @@
 #include <lamina/core/handles.h>
 
 enum {
-    LAM_MAX_CORNERS = 32,
-    LAM_MAX_CARRIED = 64, /* regions of one archetype */
+    LAM_MAX_TRIGGER_CORNERS = 32,
+    LAM_MAX_CARRIED_TRIGGERS = 64, /* regions of one archetype */
 };
 
 /* The topics that agents hear, each with a lam_event: the region's name, the body, and where. */

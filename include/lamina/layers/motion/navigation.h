@@ -5,7 +5,7 @@
  *     lam_terrain_fill_tiles(terrain, tiles, 64, NULL, 0, &error);
  *     lam_navigation_add(world, &(lam_navigation_def){.terrain = terrain, .walls = true});
  *     ...
- *     lam_terrain_set(terrain, door, LAM_BLOCKED, &error);   // whoever it hinders plans again
+ *     lam_terrain_set(terrain, door, LAM_TERRAIN_BLOCKED, &error);   // the hindered plan again
  *
  * An agent that cannot get there goes as near as it can, and then posts LAM_TOPIC_UNREACHABLE once.
  * The bool fact `unreachable` is true for as long as that lasts.

@@ -11,7 +11,7 @@
  *
  *     lam_computation_register(world, "haste", &(lam_computation){
  *         .compute = compute_haste, .bind = bind_speed, .plan_size = sizeof(lam_slot)});
- *     const lam_value_def value = {.name = "haste", .computation = "haste"};
+ *     const lam_perception_value_def value = {.name = "haste", .computation = "haste"};
  */
 #ifndef LAMINA_LAYERS_PERCEPTION_COMPUTATION_H
 #define LAMINA_LAYERS_PERCEPTION_COMPUTATION_H

@@ -3,7 +3,8 @@
  *
  *     const lam_percept_def cars = {.name = "cars", .tags = "car", .capacity = 15, .list = true};
  *     const lam_traffic_def settings = {.road = "circuit"};
- *     const lam_value_def value = {"traffic", .computation = "traffic", .settings = &settings};
+ *     const lam_perception_value_def value = {"traffic", .computation = "traffic",
+ *                                             .settings = &settings};
  */
 #ifndef LAMINA_LAYERS_PERCEPTION_TRAFFIC_H
 #define LAMINA_LAYERS_PERCEPTION_TRAFFIC_H

@@ -1,8 +1,10 @@
 /* Barks: short lines chosen by situation and mood. The most specific situation that matches wins,
  * its lines come round without repeats, and cooldowns keep a crowd from speaking at once.
  *
- *     const lam_line_def calls[] = {{"[Hey|Oi]! Stop there!"}, {"{guards} of us, one of you."}};
- *     const lam_situation_def spotted = {"spotted", calls, 2, .when = "gap < 8 and fear < 0.5"};
+ *     const lam_bark_line_def calls[] = {{"[Hey|Oi]! Stop there!"},
+ *                                        {"{guards} of us, one of you."}};
+ *     const lam_bark_situation_def spotted = {"spotted", calls, 2,
+ *                                             .when = "gap < 8 and fear < 0.5"};
  *     lam_chorus *chorus = lam_chorus_create(NULL, &error);
  *     lam_barks *barks = lam_barks_create(&(lam_barks_def){&spotted, 1},
  *                                         &(lam_barks_setup){chorus, &guard_table}, &error);
@@ -23,20 +25,20 @@
 
 enum {
     LAM_BARK_LENGTH = 159, /* bytes in a line as it is said */
-    LAM_MAX_SITUATIONS = 255,
-    LAM_MAX_LINES = 255, /* of one situation */
+    LAM_MAX_BARK_SITUATIONS = 255,
+    LAM_MAX_BARK_LINES = 255, /* of one situation */
 };
 
-typedef struct lam_line_def {
+typedef struct lam_bark_line_def {
     /* A template: "[a|b]" is one of its alternatives, "{coins}" or "{speed * 3.6:1}" the value of
      * an expression with so many decimals, and a backslash makes the next character plain. */
     const char *text;
     float cooldown; /* seconds before anyone in the crowd says it again; its situation's */
-} lam_line_def;
+} lam_bark_line_def;
 
-typedef struct lam_situation_def {
+typedef struct lam_bark_situation_def {
     const char *name;
-    const lam_line_def *lines;
+    const lam_bark_line_def *lines;
     uint32_t line_count;
     const char *on;   /* news that it needs in this turn; none */
     const char *when; /* a condition; always */
@@ -46,10 +48,10 @@ typedef struct lam_situation_def {
     float cooldown; /* seconds before this speaker takes it up again */
     float shared_cooldown; /* and before anyone in the crowd takes up one of this name */
     float line_cooldown;   /* of the lines that give none */
-} lam_situation_def;
+} lam_bark_situation_def;
 
 typedef struct lam_barks_def {
-    const lam_situation_def *situations;
+    const lam_bark_situation_def *situations;
     uint32_t situation_count;
     float seconds;      /* for which a line lasts; the time to read it */
     float pause;        /* seconds of silence from a speaker once its line has ended; 2 */

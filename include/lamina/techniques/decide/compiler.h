@@ -24,7 +24,7 @@
 
 enum {
     LAM_TASK_DEPTH = 64,             /* parts within each other, at most */
-    LAM_MAX_PARTS = 1 << 14,         /* in a decider */
+    LAM_MAX_DECIDER_PARTS = 1 << 14, /* in a decider */
     LAM_MAX_DECIDER_BYTES = 1 << 19, /* of an agent's state */
 };
 

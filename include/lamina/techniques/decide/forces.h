@@ -2,8 +2,9 @@
  * needs, and a lighter one never strips a weightier. It needs no world and allocates nothing.
  *
  *     lam_objective aims[] = {{.weight = 3, .need = 8, .position = home},
- *                             {.weight = 1, .need = 20, .least = 15, .most = 99, .position =
- * camp}}; lam_troop army[40] = ...;   // each one's `objective` is kept from call to call
+ *                             {.weight = 1, .need = 20, .least = 15, .most = 99,
+ *                              .position = camp}};
+ *     lam_troop army[40] = ...;   // each one's `objective` is kept from call to call
  *     lam_troops_assign(&(lam_deployment){aims, 2, army, 40, .stickiness = 5}, &error);
  *
  * Every force stays where it is, but for these moves:

@@ -24,13 +24,13 @@
 #include <lamina/techniques/decide/task.h>
 
 enum {
-    LAM_MAX_STATES = 256,      /* in a machine, nested ones included */
-    LAM_MAX_REGIONS = 64,      /* sets of states in a machine: its own, and those within states */
-    LAM_MAX_TRANSITIONS = 256, /* in one list */
-    LAM_MAX_STATE_DEPTH = 16,  /* states within each other */
-    LAM_MAX_INTERRUPTED = 16,  /* the most for `stack` */
-    LAM_MAX_LOGGED = 64,       /* the most for `log` */
-    LAM_MAX_GOTOS = 16,        /* waiting to be followed within a turn */
+    LAM_MAX_STATES = 256,       /* in a machine, nested ones included */
+    LAM_MAX_STATE_REGIONS = 64, /* sets of states in a machine: its own, and those within states */
+    LAM_MAX_TRANSITIONS = 256,  /* in one list */
+    LAM_MAX_STATE_DEPTH = 16,   /* states within each other */
+    LAM_MAX_INTERRUPTED_STATES = 16, /* the most for `stack` */
+    LAM_MAX_LOGGED_CHANGES = 64,     /* the most for `log` */
+    LAM_MAX_GOTOS = 16,              /* waiting to be followed within a turn */
 };
 
 typedef struct lam_state_odds {
@@ -76,7 +76,7 @@ typedef enum lam_state_end {
 typedef struct lam_state_def lam_state_def;
 
 /* States of which the agent is in one, beside those of other regions. */
-typedef struct lam_region_def {
+typedef struct lam_state_region_def {
     const char *name;
     const lam_state_def *states;
     uint32_t state_count;
@@ -85,7 +85,7 @@ typedef struct lam_region_def {
     const char *start; /* the first state */
     lam_history history;
     const char *publish; /* a LAM_NAME fact that gets the current state's name; none */
-} lam_region_def;
+} lam_state_region_def;
 
 struct lam_state_def {
     const char *name;  /* unique in the whole machine */
@@ -102,17 +102,17 @@ struct lam_state_def {
     lam_state_end end;
     bool manual; /* code leads here, so it is no mistake that no transition does */
 
-    /* What is within it: states, as in lam_region_def, or else regions. */
+    /* What is within it: states, as in lam_state_region_def, or else regions. */
     const lam_state_def *states;
     uint32_t state_count;
     const char *start;
     lam_history history;
     const char *publish;
-    const lam_region_def *regions;
+    const lam_state_region_def *regions;
     uint32_t region_count;
 };
 
-/* Give states, as in lam_region_def, or else regions. */
+/* Give states, as in lam_state_region_def, or else regions. */
 typedef struct lam_machine_def {
     const lam_state_def *states;
     uint32_t state_count;
@@ -121,7 +121,7 @@ typedef struct lam_machine_def {
     const char *start;
     lam_history history; /* applies when the machine starts again after being halted */
     const char *publish;
-    const lam_region_def *regions;
+    const lam_state_region_def *regions;
     uint32_t region_count;
 
     float dwell; /* for each state that gives none */

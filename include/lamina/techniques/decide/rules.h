@@ -29,13 +29,13 @@ typedef enum lam_firing {
 } lam_firing;
 
 /* Which of the ready rules of the highest priority fires first. Ties go to the first listed. */
-typedef enum lam_resolution {
+typedef enum lam_rule_resolution {
     LAM_RESOLVE_ORDER,
     LAM_RESOLVE_SPECIFIC, /* the one whose condition looks at the most facts, news and timers */
     LAM_RESOLVE_RECENT,   /* the one whose condition came to hold last */
     LAM_RESOLVE_ROTATE,   /* the one that fired longest ago, or never */
     LAM_RESOLVE_RANDOM,
-} lam_resolution;
+} lam_rule_resolution;
 
 typedef struct lam_rule_def {
     const char *name;
@@ -72,7 +72,7 @@ typedef struct lam_rules_def {
     uint32_t rule_count;
     const lam_rule_timer_def *timers;
     uint32_t timer_count;
-    lam_resolution resolve;
+    lam_rule_resolution resolve;
     uint32_t limit; /* firings in a turn, after which the rest wait for the next; none */
     bool once;      /* it succeeds as soon as no rule is ready or acting, rather than running on */
 } lam_rules_def;

@@ -19,9 +19,9 @@
 #include <lamina/techniques/decide/leaves.h>
 
 enum {
-    LAM_MAX_CHILDREN = 255,  /* of a node */
-    LAM_MAX_SUBTREES = 1024, /* in a tree's definition */
-    LAM_MAX_PARAMETERS = 32, /* of a subtree */
+    LAM_MAX_NODE_CHILDREN = 255,     /* of a node */
+    LAM_MAX_SUBTREES = 1024,         /* in a tree's definition */
+    LAM_MAX_SUBTREE_PARAMETERS = 32, /* of a subtree */
 };
 
 /* A sequence runs its children until one fails, and a selector until one succeeds. */
@@ -60,10 +60,10 @@ typedef struct lam_node_token {
 } lam_node_token;
 
 /* In a subtree's definition, `value` is the default, or NULL if a value must be given. */
-typedef struct lam_parameter {
+typedef struct lam_subtree_parameter {
     const char *name;
     const char *value; /* a name, a path or an expression */
-} lam_parameter;
+} lam_subtree_parameter;
 
 typedef struct lam_node_def {
     lam_node_kind kind;
@@ -92,14 +92,14 @@ typedef struct lam_node_def {
     uint32_t failures;  /* all */
 
     const char *subtree;
-    const lam_parameter *arguments;
+    const lam_subtree_parameter *arguments;
     uint32_t argument_count;
 } lam_node_def;
 
 typedef struct lam_subtree_def {
     const char *name;
     lam_node_def root;
-    const lam_parameter *parameters;
+    const lam_subtree_parameter *parameters;
     uint32_t parameter_count;
 } lam_subtree_def;
 

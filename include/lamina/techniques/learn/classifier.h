@@ -1,7 +1,7 @@
 /* A decision tree that is learned from examples, in the manner of C4.5. It needs no world, and
  * leaves nothing to chance: the same examples give the same tree, in whatever order they come.
  *
- *     const lam_attribute attributes[] = {{"health"}, {"weapon", "sword bow"}};
+ *     const lam_classifier_attribute attributes[] = {{"health"}, {"weapon", "sword bow"}};
  *     const float rows[] = {0.9f, 0, 0.2f, 1, 0.7f, NAN, 0.1f, 0};
  *     const uint32_t labels[] = {0, 1, 0, 1};
  *     const lam_classifier_def def = {attributes, 2, "fight flee", rows, labels, 4};
@@ -27,13 +27,13 @@ enum {
 
 /* Lists of names have spaces or commas between them. No name has a control character, or more than
  * LAM_NAME_LENGTH bytes. */
-typedef struct lam_attribute {
+typedef struct lam_classifier_attribute {
     const char *name;
     const char *categories; /* a list of names; none, for a number */
-} lam_attribute;
+} lam_classifier_attribute;
 
 typedef struct lam_classifier_def {
-    const lam_attribute *attributes;
+    const lam_classifier_attribute *attributes;
     uint32_t attribute_count;
     const char *label_names; /* a list of the possible answers */
     const float *rows;       /* end to end */
@@ -57,16 +57,16 @@ LAM_API void lam_classifier_destroy(lam_classifier *tree);
 
 /* ---- Asking it. None of these allocates ---- */
 
-typedef struct lam_verdict {
+typedef struct lam_classifier_verdict {
     uint32_t label;
     const char *name;          /* the label's. Such texts live as long as the tree */
     uint32_t examples, errors; /* that reached this leaf, and how many of those it gets wrong */
     float confidence;          /* the share that it gets right, had each label one example more */
-} lam_verdict;
+} lam_classifier_verdict;
 
 /* A value that is missing, or a category that no example had there, takes the branch that most
  * examples took. */
-LAM_API lam_verdict lam_classifier_decide(const lam_classifier *tree, const float *row);
+LAM_API lam_classifier_verdict lam_classifier_decide(const lam_classifier *tree, const float *row);
 
 /* A question on the way to a verdict, and the branch that was taken. */
 typedef struct lam_classifier_step {
@@ -97,7 +97,7 @@ LAM_API uint64_t lam_classifier_hash(const lam_classifier *tree);
 LAM_API void lam_classifier_explain(const lam_classifier *tree, const float *row, lam_writer *text);
 
 /* The whole tree, with a line for each branch. */
-LAM_API void lam_classifier_print(const lam_classifier *tree, lam_writer *text);
+LAM_API void lam_classifier_describe(const lam_classifier *tree, lam_writer *text);
 
 /* Give `publish`, `request` or both. */
 typedef struct lam_classifier_export_def {

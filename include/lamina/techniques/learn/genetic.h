@@ -153,7 +153,7 @@ LAM_API bool lam_genetic_member(const lam_genetic *search, uint32_t rank, lam_ge
 
 /* Of real genomes: stores the mean of the population's better half, weighted by rank, and put on
  * each gene's steps. Under noise it is often better than any member. False if there is none yet. */
-LAM_API bool lam_genetic_centre(const lam_genetic *search, float *reals);
+LAM_API bool lam_genetic_center(const lam_genetic *search, float *reals);
 
 typedef struct lam_genetic_progress {
     uint32_t generation; /* how many are whole */

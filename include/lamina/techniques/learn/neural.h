@@ -56,14 +56,14 @@ LAM_API lam_neural *lam_neural_copy(const lam_neural *network, const lam_allocat
 LAM_API void lam_neural_destroy(lam_neural *network);
 
 /* Its shape and names, with the defaults filled in and no seed. Lasts as long as the network. */
-LAM_API const lam_neural_def *lam_neural_shape(const lam_neural *network);
+LAM_API const lam_neural_def *lam_neural_definition(const lam_neural *network);
 
 /* The index of the one with that name, or -1. */
 LAM_API int32_t lam_neural_find_input(const lam_neural *network, const char *name);
 LAM_API int32_t lam_neural_find_output(const lam_neural *network, const char *name);
 
 /* "tanh", "leaky_relu" and so on; NULL for a number that is no activation. */
-LAM_API const char *lam_activation_name(uint32_t activation);
+LAM_API const char *lam_activation_text(uint32_t activation);
 
 /* ---- Running ---- */
 
@@ -135,16 +135,16 @@ typedef enum lam_loss {
     LAM_LOSS_CROSS_ENTROPY, /* in nats; needs softmax or sigmoid outputs */
 } lam_loss;
 
-typedef enum lam_optimiser {
-    LAM_OPTIMISER_ADAM,     /* with decoupled decay: AdamW */
-    LAM_OPTIMISER_MOMENTUM, /* plain descent, with momentum */
-} lam_optimiser;
+typedef enum lam_optimizer {
+    LAM_OPTIMIZER_ADAM,     /* with decoupled decay: AdamW */
+    LAM_OPTIMIZER_MOMENTUM, /* plain descent, with momentum */
+} lam_optimizer;
 
 /* Where zero is the default, -1 means none. */
 typedef struct lam_training_def {
     uint64_t seed;      /* of which rows are held out, and of their order */
     uint32_t loss;      /* a lam_loss */
-    uint32_t optimiser; /* a lam_optimiser */
+    uint32_t optimizer; /* a lam_optimizer */
     float rate;         /* 0.01 */
     float momentum;     /* below 1; for Adam, that of its mean gradient; 0.9 */
     float decay;        /* each step takes rate * decay of every weight but the biases; 0.01 */

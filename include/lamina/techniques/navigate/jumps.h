@@ -241,14 +241,6 @@ LAM_API lam_status lam_jump_search_from(lam_jump_search *search, lam_jump_cell s
 /* In ticks. INFINITY for a cell that the last search did not reach. */
 LAM_API float lam_jump_search_cost(const lam_jump_search *search, lam_jump_cell cell);
 
-/* Steps through the places that it reached, the cheapest first. False past the last. */
-LAM_API bool lam_jump_search_reached(const lam_jump_search *search, uint32_t index,
-                                     lam_jump_goal *reached);
-
-/* Whether it met a stale place, so that more may be reachable than it says; and the first such.
- * `cell` may be NULL. */
-LAM_API bool lam_jump_search_met_stale(const lam_jump_search *search, lam_jump_cell *cell);
-
 /* After a search toward goals: the best link to take from a place. False where it is best to stay,
  * and where no goal can be reached. */
 LAM_API bool lam_jump_search_next(const lam_jump_search *search, lam_jump_cell from,

@@ -1,6 +1,7 @@
 /* Reads the two formats of the Moving AI benchmarks: maps, and scenarios of queries on them.
  *
- *     lam_terrain *terrain = lam_moving_ai_load_map(&(lam_file){"keep.map", text}, NULL, &error);
+ *     lam_terrain *terrain =
+ *         lam_terrain_from_moving_ai(&(lam_file){"keep.map", text}, NULL, &error);
  *
  *     lam_draft draft = {0};
  *     lam_scenario scenario;
@@ -25,8 +26,8 @@ enum {
 
 /* `frame` gives all but the columns and rows, and may be NULL. The error is the first fault, as
  * "file:line:column: message". */
-LAM_API lam_terrain *lam_moving_ai_load_map(const lam_file *file, const lam_terrain_def *frame,
-                                            lam_error *error);
+LAM_API lam_terrain *lam_terrain_from_moving_ai(const lam_file *file, const lam_terrain_def *frame,
+                                                lam_error *error);
 
 /* The same, leaving every fault and warning in a draft. The terrain is the caller's. */
 LAM_API lam_terrain *lam_moving_ai_read_map(lam_draft *draft, const lam_file *file,

@@ -28,7 +28,7 @@ enum {
 };
 
 typedef struct lam_racetrack_point {
-    lam_vec2 centre;
+    lam_vec2 center;
     float right, left; /* from the centre to each edge */
 } lam_racetrack_point;
 
@@ -45,7 +45,7 @@ LAM_API lam_racetrack *lam_racetrack_create(const lam_racetrack_def *def, lam_er
 LAM_API void lam_racetrack_destroy(lam_racetrack *track);
 
 /* The points that it was made from. */
-LAM_API lam_racetrack_def lam_racetrack_points(const lam_racetrack *track);
+LAM_API lam_racetrack_def lam_racetrack_definition(const lam_racetrack *track);
 
 /* Of the centre line. */
 LAM_API float lam_racetrack_length(const lam_racetrack *track);
@@ -68,7 +68,7 @@ typedef struct lam_racetrack_spot {
 } lam_racetrack_spot;
 
 typedef struct lam_racetrack_section {
-    lam_vec2 centre;
+    lam_vec2 center;
     lam_vec2 direction; /* of travel, of length 1 */
     float right, left;  /* the edges are at an `across` of -right and of left */
     float curvature;    /* of the centre line; positive in a left bend */
@@ -144,6 +144,6 @@ LAM_API bool lam_racetrack_read(lam_draft *draft, const lam_file *file, bool ope
 
 /* Whether a table looks meant for a track, sound or not: its header names a width, or its rows have
  * three or four values. */
-LAM_API bool lam_racetrack_recognise(lam_draft *draft, const lam_file *file);
+LAM_API bool lam_racetrack_recognize(lam_draft *draft, const lam_file *file);
 
 #endif

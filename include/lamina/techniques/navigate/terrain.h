@@ -2,7 +2,7 @@
  *
  *     lam_terrain *terrain = lam_terrain_create(
  *         &(lam_terrain_def){.columns = 40, .rows = 30, .cell_size = {16, 16}}, &error);
- *     const lam_tile_cost costs[] = {{WALL, LAM_BLOCKED}, {SWAMP, 3}};
+ *     const lam_tile_cost costs[] = {{WALL, LAM_TERRAIN_BLOCKED}, {SWAMP, 3}};
  *     lam_terrain_fill_tiles(terrain, tiles, 40, costs, LAM_COUNT(costs), &error);
  *     lam_pathfinder *finder = lam_terrain_pathfinder(terrain, NULL, &error);
  *
@@ -18,7 +18,7 @@
 #include <lamina/techniques/space/influence.h>
 
 /* The cost of a cell that cannot be entered. Any other is above zero, and plain ground's is 1. */
-#define LAM_BLOCKED (-1.0f)
+#define LAM_TERRAIN_BLOCKED (-1.0f)
 
 typedef struct lam_terrain lam_terrain;
 
@@ -108,7 +108,7 @@ LAM_API const lam_cells *lam_passage_cells(const lam_passage *passage);
 /* As lam_grid_row(): 1 is blocked. */
 LAM_API const uint64_t *lam_passage_row(const lam_passage *passage, int32_t row);
 
-/* That of the block's dearest cell, or LAM_BLOCKED. */
+/* That of the block's dearest cell, or LAM_TERRAIN_BLOCKED. */
 LAM_API float lam_passage_cost(const lam_passage *passage, lam_cell cell);
 
 /* Whether both cells are open, and some path joins them. It takes no search. */

@@ -2,7 +2,7 @@
  * what can be seen from where. analyst.h finds routes, ambush spots and walls on it.
  *
  *     lam_analysis *land = lam_analysis_create(&(lam_analysis_def){.walls = grid}, &error);
- *     const lam_region *home = lam_analysis_region(land, lam_analysis_region_at(land, base));
+ *     const lam_map_region *home = lam_analysis_region(land, lam_analysis_region_at(land, base));
  *     for (uint32_t i = 0; i < home->choke_count; i++) {
  *         post_guard(lam_analysis_choke(land, home->chokes[i])->center);
  *     }
@@ -20,7 +20,7 @@
 #define LAM_ANALYSIS_KIND "analysis"
 
 /* In place of a region's or a choke's index. */
-#define LAM_NOWHERE UINT32_MAX
+#define LAM_ANALYSIS_NOWHERE UINT32_MAX
 
 enum {
     LAM_ANALYSIS_MAX_SIDE = 4096, /* cells */
@@ -45,7 +45,7 @@ typedef struct lam_analysis_def {
 } lam_analysis_def;
 
 /* Every open cell is in one region, and each region is in one piece. */
-typedef struct lam_region {
+typedef struct lam_map_region {
     lam_vec2 center; /* of its cell that is farthest from any wall */
     float clearance; /* there */
     float area;
@@ -53,7 +53,7 @@ typedef struct lam_region {
     uint32_t island;      /* regions that a walk joins have the same */
     const uint32_t *chokes;
     uint32_t choke_count;
-} lam_region;
+} lam_map_region;
 
 /* A straight line across a narrow place. Every step from one region to another crosses one. */
 typedef struct lam_choke {
@@ -71,7 +71,7 @@ LAM_API void lam_analysis_destroy(lam_analysis *analysis);
 LAM_API const lam_cells *lam_analysis_cells(const lam_analysis *analysis);
 
 /* The definition with its defaults filled in, and the analysis's own copies of the grids. */
-LAM_API const lam_analysis_def *lam_analysis_settings(const lam_analysis *analysis);
+LAM_API const lam_analysis_def *lam_analysis_definition(const lam_analysis *analysis);
 
 /* ---- Regions and chokes, by index from 0 ---- */
 
@@ -79,10 +79,10 @@ LAM_API uint32_t lam_analysis_region_count(const lam_analysis *analysis);
 LAM_API uint32_t lam_analysis_choke_count(const lam_analysis *analysis);
 
 /* NULL if there is no such index. */
-LAM_API const lam_region *lam_analysis_region(const lam_analysis *analysis, uint32_t region);
+LAM_API const lam_map_region *lam_analysis_region(const lam_analysis *analysis, uint32_t region);
 LAM_API const lam_choke *lam_analysis_choke(const lam_analysis *analysis, uint32_t choke);
 
-/* LAM_NOWHERE in a wall or beyond the edge. */
+/* LAM_ANALYSIS_NOWHERE in a wall or beyond the edge. */
 LAM_API uint32_t lam_analysis_region_at(const lam_analysis *analysis, lam_vec2 point);
 
 /* The region on a choke's other side. */

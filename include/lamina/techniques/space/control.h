@@ -2,8 +2,10 @@
  *
  *     lam_control_map *control = lam_control_map_create(
  *         &(lam_control_map_def){.influence = {.size = {200, 200}}, .team_count = 3}, &error);
- *     lam_influence_stamp(lam_control_map_influence(control, 2), &(lam_stamp){fort, .reach = 40},
- * &error); lam_control_map_survey(control); if (lam_control_map_at(control, mill).owner == 2) ...
+ *     const lam_stamp stamp = {fort, .reach = 40};
+ *     lam_influence_stamp(lam_control_map_influence(control, 2), &stamp, &error);
+ *     lam_control_map_survey(control);
+ *     if (lam_control_map_at(control, mill).owner == 2) ...
  *
  * Each team has an influence map of its own, which is fed and stepped like any other. A survey
  * compares them. Nothing allocates after creation. Any number of threads may read a control map

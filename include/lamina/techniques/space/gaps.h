@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct lam_gap {
-    lam_vec2 away;  /* lam_face_away() */
+    lam_vec2 away;  /* lam_wall_face_away() */
     float distance; /* negative if the point is inside the wall */
 } lam_gap;
 

@@ -28,7 +28,7 @@ typedef struct lam_heat_range {
 /* One rectangle for each run of cells in a row that look alike. A larger map than LAM_HEAT_BLOCKS
  * is drawn in square blocks, each as the cell furthest from zero, so that no peak is lost. Returns
  * the range of its values, even with a NULL `draw`. */
-LAM_API lam_heat_range lam_heat_draw(const lam_heat_source *source, const lam_heat_style *style,
-                                     const lam_draw *draw);
+LAM_API lam_heat_range lam_heat_draw(const lam_heat_source *source, const lam_draw *draw,
+                                     const lam_heat_style *style);
 
 #endif

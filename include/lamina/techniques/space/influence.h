@@ -38,9 +38,9 @@ typedef enum lam_influence_kind {
 } lam_influence_kind;
 
 enum {
-    LAM_MAX_FLAGS = 32,
-    LAM_MAX_STRENGTH = 1 << 16,
-    LAM_MAX_SPREAD_CELLS = 32, /* `spread` in cells: its cost rises with the square */
+    LAM_INFLUENCE_MAX_FLAGS = 32,
+    LAM_INFLUENCE_MAX_STRENGTH = 1 << 16,
+    LAM_INFLUENCE_MAX_SPREAD_CELLS = 32, /* `spread` in cells: its cost rises with the square */
 };
 
 typedef struct lam_influence_def {
@@ -95,7 +95,7 @@ LAM_API void lam_influence_destroy(lam_influence *map);
 LAM_API const lam_cells *lam_influence_cells(const lam_influence *map);
 
 /* Its definition, with the defaults filled in. */
-LAM_API const lam_influence_def *lam_influence_settings(const lam_influence *map);
+LAM_API const lam_influence_def *lam_influence_definition(const lam_influence *map);
 
 /* ---- Changing it ---- */
 
@@ -132,9 +132,9 @@ LAM_API void lam_influence_refresh(lam_influence *map, lam_stamp_source *source,
                                    const void *context, uint32_t count, const lam_jobs *jobs);
 
 /* Replaces the last refresh with what `source` gives for each cell's centre, which may be negative
- * on any map. NaN counts as 0, and the rest is cut to +-LAM_MAX_STRENGTH. A source that reads the
- * map sees the cells painted so far, unless the map `paints_from_itself`: then it is as it was
- * until the end. A flag map is left alone. */
+ * on any map. NaN counts as 0, and the rest is cut to +-LAM_INFLUENCE_MAX_STRENGTH. A source that
+ * reads the map sees the cells painted so far, unless the map `paints_from_itself`: then it is as
+ * it was until the end. A flag map is left alone. */
 typedef float lam_paint_source(const void *context, lam_vec2 center);
 LAM_API void lam_influence_paint(lam_influence *map, lam_paint_source *source, const void *context);
 
@@ -175,12 +175,12 @@ typedef struct lam_spot_query {
     float range;   /* to cells' centres; may be infinite. The center's own cell always counts */
     bool greatest; /* otherwise the least value is best */
     float distance_cost; /* the value that each unit of distance counts against a cell */
-    float neighbourhood; /* judges a cell by the mean of those this near it on each axis */
+    float neighborhood;  /* judges a cell by the mean of those this near it on each axis */
     uint32_t flags;      /* flag maps: the flags to count; all */
     const lam_stamp *without;
     /* Rules cells out. It is asked only about those that would be the best so far. */
-    bool (*accept)(const void *context, lam_vec2 offset);
-    const void *context;
+    bool (*accept)(const void *user, lam_vec2 offset);
+    const void *user;
 } lam_spot_query;
 
 typedef struct lam_spot {

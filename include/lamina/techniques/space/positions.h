@@ -2,9 +2,9 @@
  *
  *     const lam_position_query query = {
  *         .points = {LAM_POINTS_RING, enemy, .range = 8, .spacing = 1},
- *         .score = safety, .context = &danger,
+ *         .score = safety, .user = &danger,
  *         .bookings = bookings, .booking = {.who = archer, .room = 1.5f}};
- *     lam_position post = lam_position_book(&query, &error);
+ *     lam_position_result post = lam_position_book(&query, &error);
  *
  * A query allocates nothing but room for a new booking. Any number of threads may ask at once,
  * while none books.
@@ -17,18 +17,19 @@
 #include <lamina/techniques/space/plane.h>
 
 enum {
-    LAM_MAX_POINTS = 4096 /* of a grid, a ring or a path: its spacing widens to keep to this */
+    LAM_MAX_POSITION_POINTS =
+        4096 /* of a grid, a ring or a path: its spacing widens to keep to this */
 };
 
-typedef enum lam_pattern {
+typedef enum lam_points_kind {
     LAM_POINTS_GRID, /* whole multiples of the spacing, which stay put as the centre moves */
     LAM_POINTS_RING, /* at `range`, evenly, from +x on */
     LAM_POINTS_PATH, /* evenly along the line through the list, with both its ends */
     LAM_POINTS_LIST,
-} lam_pattern;
+} lam_points_kind;
 
 typedef struct lam_points {
-    lam_pattern pattern;
+    lam_points_kind pattern;
     lam_vec2 center;
     float range;   /* from the centre; no limit for a path or a list */
     float inner;   /* none is nearer to the centre than this */
@@ -37,8 +38,8 @@ typedef struct lam_points {
     const lam_vec2 *list;
     uint32_t count;
     /* In place of `list`, for LAM_POINTS_LIST. It returns false to skip an index. */
-    bool (*source)(const void *context, uint32_t index, lam_vec2 *point);
-    const void *context;
+    bool (*source)(const void *user, uint32_t index, lam_vec2 *point);
+    const void *user;
 
     lam_plane plane; /* distances honour it, and the points are wrapped */
 } lam_points;
@@ -87,10 +88,10 @@ LAM_API void lam_bookings_transfer(lam_bookings *bookings, lam_archive *archive)
 typedef struct lam_position_query {
     lam_points points;
     /* Greater is better, and NaN or -INFINITY rules a point out. Without it, all are equal. */
-    float (*score)(const void *context, lam_vec2 point);
+    float (*score)(const void *user, lam_vec2 point);
     /* It is asked only about a point that would be the best so far, so put dear tests here. */
-    bool (*accept)(const void *context, lam_vec2 point);
-    const void *context;
+    bool (*accept)(const void *user, lam_vec2 point);
+    const void *user;
 
     /* An earlier answer stands, if it is still in range, accepted and free, until another is better
      * by more than `loyalty`. */
@@ -103,17 +104,17 @@ typedef struct lam_position_query {
     lam_booking booking;
 } lam_position_query;
 
-typedef struct lam_position {
+typedef struct lam_position_result {
     bool found;
     lam_vec2 position;
     float score;
-} lam_position;
+} lam_position_result;
 
 /* Of equals it takes the nearest to the centre, and then the first. */
-LAM_API lam_position lam_position_best(const lam_position_query *query);
+LAM_API lam_position_result lam_position_best(const lam_position_query *query);
 
 /* The same, and the answer takes the place of the holder's booking; with none found, that is
  * cancelled. If memory runs out, none is found and `error` says so. */
-LAM_API lam_position lam_position_book(const lam_position_query *query, lam_error *error);
+LAM_API lam_position_result lam_position_book(const lam_position_query *query, lam_error *error);
 
 #endif

@@ -3,9 +3,9 @@
  *
  *     uint32_t *chosen = lam_spatial_begin_rows(index, count);
  *     ... fill in the numbers of the rows to index ...
- *     lam_spatial_build_rows(
- *         index, &(lam_spatial_rows){&rocks->position, &rocks->radius, &rocks->tags, sizeof
- * *rocks}, count);
+ *     const lam_spatial_rows rows = {&rocks->position, &rocks->radius, &rocks->tags,
+ *                                    sizeof *rocks};
+ *     lam_spatial_build_rows(index, &rows, count);
  */
 #ifndef LAMINA_TECHNIQUES_SPACE_SPATIAL_ROWS_H
 #define LAMINA_TECHNIQUES_SPACE_SPATIAL_ROWS_H

@@ -62,7 +62,7 @@ LAM_API lam_trail *lam_trail_create(const lam_trail_def *def, lam_error *error);
 LAM_API void lam_trail_destroy(lam_trail *trail);
 
 /* Its definition, with the defaults filled in. */
-LAM_API const lam_trail_def *lam_trail_settings(const lam_trail *trail);
+LAM_API const lam_trail_def *lam_trail_definition(const lam_trail *trail);
 
 /* Refuses NaN, a negative or huge strength, and a place over a billion cells from the origin. */
 LAM_API lam_status lam_trail_lay(lam_trail *trail, const lam_tread *tread, lam_error *error);
@@ -86,8 +86,8 @@ typedef struct lam_trail_query {
     float least;   /* strength */
     float spacing; /* between the answers of lam_trail_most_trodden() */
     /* Rules footprints out. `offset` is the shortest way to one from the centre. */
-    bool (*accept)(const void *context, const lam_footprint *footprint, lam_vec2 offset);
-    const void *context;
+    bool (*accept)(const void *user, const lam_footprint *footprint, lam_vec2 offset);
+    const void *user;
 } lam_trail_query;
 
 /* The last that was laid in range. To go there and ask again leads to the trail's fresh end. */

@@ -1,10 +1,11 @@
 /* Whatever blocks sight, sound and movement: a grid, a physics engine or the game's own geometry,
  * behind a callback for rays and an optional one for faces.
  *
- *     lam_face faces[8];
+ *     lam_wall_face faces[8];
  *     const uint32_t count = lam_walls_near(&walls, &plane, position, radius, faces, 8);
  *     if (count > 0) {
- *         position = lam_vec2_advance(position, lam_face_away(faces), radius - faces->distance);
+ *         const lam_vec2 away = lam_wall_face_away(faces);
+ *         position = lam_vec2_advance(position, away, radius - faces->distance);
  *     }
  */
 #ifndef LAMINA_TECHNIQUES_SPACE_WALLS_H
@@ -18,7 +19,7 @@ typedef struct lam_hit {
 } lam_hit;
 
 /* Takes one face. Its open side is the one that lam_vec2_perpendicular(to - from) points to. */
-typedef void lam_face_visitor(void *context, lam_vec2 from, lam_vec2 to);
+typedef void lam_wall_face_visitor(void *context, lam_vec2 from, lam_vec2 to);
 
 /* A zeroed value means no walls. Worker threads call these at once, so they must change nothing. */
 typedef struct lam_walls {
@@ -27,7 +28,7 @@ typedef struct lam_walls {
     void *user;
     /* Optional. Visits at least the parts of faces that lie in a rectangle, which never crosses a
      * seam. Faces enclose what is solid, so a wall with no thickness has one for each side. */
-    void (*faces)(void *user, lam_vec2 least, lam_vec2 most, lam_face_visitor *visit,
+    void (*faces)(void *user, lam_vec2 least, lam_vec2 most, lam_wall_face_visitor *visit,
                   void *context);
 } lam_walls;
 
@@ -44,12 +45,12 @@ LAM_API bool lam_walls_screen(const lam_walls *walls, const lam_plane *plane, la
 
 /* A straight piece of wall as seen from a point. Its places are offsets from that point, so seams
  * need no more thought. It may be cut at a seam, or anywhere out of range. */
-typedef struct lam_face {
+typedef struct lam_wall_face {
     lam_vec2 from, to; /* never the same */
     lam_vec2 normal;   /* toward the open side: lam_vec2_perpendicular(to - from), of length 1 */
     lam_vec2 nearest;  /* its nearest place */
     float distance;    /* to that place; negative if the point is inside the wall */
-} lam_face;
+} lam_wall_face;
 
 /* The faces within `range` of a point that have their open side toward it, nearest first. Returns
  * how many it wrote, which are the nearest if there are more than `capacity`. A face behind another
@@ -59,10 +60,10 @@ typedef struct lam_face {
  * slower, can miss a corner or a post that lies between two rays, and finds nothing from inside a
  * wall. `plane` may be NULL. A range of more than a wrap is cut to one. */
 LAM_API uint32_t lam_walls_near(const lam_walls *walls, const lam_plane *plane, lam_vec2 point,
-                                float range, lam_face *faces, uint32_t capacity);
+                                float range, lam_wall_face *faces, uint32_t capacity);
 
 /* The direction, of length 1, in which the point gets clear of a face soonest. */
-static inline lam_vec2 lam_face_away(const lam_face *face) {
+static inline lam_vec2 lam_wall_face_away(const lam_wall_face *face) {
     const bool beside = lam_vec2_dot(face->from, lam_vec2_subtract(face->to, face->from)) <= 0 &&
                         lam_vec2_dot(face->to, lam_vec2_subtract(face->to, face->from)) >= 0;
     return beside || face->distance == 0 ? face->normal

@@ -158,12 +158,12 @@ LAM_API lam_vec2 lam_crowd_steer(const lam_crowd *crowd, const lam_crowd_agent *
 LAM_API lam_vec2 lam_crowd_project(const lam_crowd_limits *limits, lam_vec2 velocity);
 
 /* Of a squared speed. Most go at just their speed, where rounding would make a branch a toss-up. */
-#define LAM_CROWD_SPEED_SLACK (1 + 0x1p-19f)
+#define LAM_INTERNAL_CROWD_SLACK (1 + 1.0f / (1 << 19))
 
 /* The nearest safe velocity, give or take a millionth of the speed. Apply it last, after any limit
  * on acceleration. */
 static inline lam_vec2 lam_crowd_limit(const lam_crowd_limits *limits, lam_vec2 velocity) {
-    const float most = limits->speed * limits->speed * LAM_CROWD_SPEED_SLACK;
+    const float most = limits->speed * limits->speed * LAM_INTERNAL_CROWD_SLACK;
     const lam_vec2 slowed = lam_vec2_length_squared(velocity) > most
                                 ? lam_vec2_limit(velocity, limits->speed)
                                 : velocity;

@@ -32,7 +32,7 @@ typedef struct lam_driving_seat {
 
 typedef struct lam_driving_surface {
     /* The least share of grip on the road within a rectangle about a spot. NULL for 1. */
-    float (*grip)(const void *user, lam_racetrack_spot centre, float length, float width);
+    float (*grip)(const void *user, lam_racetrack_spot center, float length, float width);
     const void *user;
     float verge; /* the share of that which is left beyond the edges; 0.5 */
 } lam_driving_surface;

@@ -38,10 +38,6 @@ LAM_API const lam_table *lam_lane_progress_table(void);
 LAM_API lam_vec2 lam_steer_follow_lane(const lam_steerer *self, const lam_lane *lane,
                                        lam_lane_progress *progress);
 
-/* The offset to the nearest place on the leg that it has reached. */
-LAM_API lam_vec2 lam_lane_offset(const lam_steerer *self, const lam_lane *lane,
-                                 const lam_lane_progress *progress);
-
 /* ---- A round of stops ---- */
 
 typedef struct lam_rounds {
@@ -60,8 +56,7 @@ typedef struct lam_rounds_progress {
 
 LAM_API const lam_table *lam_rounds_progress_table(void);
 
-/* The stop after this one, and the place of a stop. There must be a point. */
-LAM_API uint32_t lam_rounds_next(const lam_rounds *rounds, uint32_t stop);
+/* The place of a stop. There must be a point. */
 LAM_API lam_vec2 lam_rounds_point(const lam_rounds *rounds, uint32_t stop);
 
 /* Arrives at each stop in turn, for ever, and moves the progress on by `seconds`. */

@@ -4,8 +4,8 @@
  *     lam_force forces[] = {{lam_steer_separate(&self, others, count, 0)},
  *                           {lam_steer_seek(&plane, self.position, prize, speed), 0.5f}};
  *     lam_vec2 wanted = lam_forces_prioritize(forces, 2, speed);
- *     wanted = lam_steer_settle(&self, lam_steer_avoid_walls(&self, wanted, &walls, NULL),
- * &moving);
+ *     wanted = lam_steer_avoid_walls(&self, wanted, &walls, NULL);
+ *     wanted = lam_steer_settle(&self, wanted, &moving);
  *
  * Apply guards to the result, so that no mixture can outvote a wall. Each way gives a velocity no
  * longer than `budget`, and notes in each force the part of it that is that force's.

@@ -5,7 +5,7 @@
  *     lam_forecast_begin(&forecast, &plane, 1.0f / 60);
  *     lam_forecast_add_disc(&forecast, &(lam_disc){rock.position, rock.velocity, rock.radius});
  *     lam_forecast_add_shot(&forecast, &(lam_shot){shot.position, shot.velocity, shot.life});
- *     lam_forecast_settle(&forecast, break_rock);
+ *     lam_forecast_settle(&forecast, &(lam_split){crack});
  *     lam_strike danger = lam_forecast_strike(&forecast, &ship, 2);
  *
  * Everything keeps its velocity, and times are seconds from now. A forecast is a plain value with a
@@ -65,10 +65,13 @@ typedef struct lam_forecast {
 
 LAM_API const lam_table *lam_forecast_table(void);
 
-/* The game's rule for what a destroyed target leaves. `parent` has its position at that moment, and
- * each of the LAM_MAX_FRAGMENTS `fragments` starts as a copy of it. Change those that the game
- * would make, and return how many they are. NULL means that nothing leaves any. */
-typedef uint32_t lam_split(const lam_disc *parent, lam_disc *fragments);
+/* The game's rule for what a destroyed target leaves. NULL means that nothing leaves any. */
+typedef struct lam_split {
+    /* `parent` has its position at that moment, and each of the LAM_MAX_FRAGMENTS `fragments`
+     * starts as a copy of it. Change those that the game would make, and return how many. */
+    uint32_t (*make)(const void *user, const lam_disc *parent, lam_disc *fragments);
+    const void *user;
+} lam_split;
 
 /* Empties it. `tick` is the length of the game's step, at whose end a hit takes effect; 0 if hits
  * take effect at once. */
@@ -82,7 +85,7 @@ LAM_API bool lam_forecast_add_shot(lam_forecast *forecast, const lam_shot *shot)
 /* Plays the shots out, once, after everything is added. It gives each shot its strike and each
  * doomed target its end, and adds the fragments, which later shots may doom in turn. False if a
  * fragment could not be added. */
-LAM_API bool lam_forecast_settle(lam_forecast *forecast, lam_split *split);
+LAM_API bool lam_forecast_settle(lam_forecast *forecast, const lam_split *split);
 
 /* When two discs first touch while both exist and before `horizon`, across any seam. Negative if
  * they do not. */
@@ -99,7 +102,7 @@ LAM_API lam_strike lam_forecast_trace(const lam_forecast *forecast, const lam_di
 
 /* What a target would leave if it were hit at `time`. `fragments` has room for LAM_MAX_FRAGMENTS.
  */
-LAM_API uint32_t lam_forecast_fragments(const lam_forecast *forecast, lam_split *split,
+LAM_API uint32_t lam_forecast_fragments(const lam_forecast *forecast, const lam_split *split,
                                         const lam_disc *target, float time, lam_disc *fragments);
 
 /* The counts, within their limits even if the forecast came from a damaged save. */

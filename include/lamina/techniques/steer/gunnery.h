@@ -2,7 +2,7 @@
  *
  *     const lam_gun gun = {.position = ship.position, .heading = ship.heading, .turn_rate = LAM_PI,
  *                          .speed = 800, .life = 1, .period = 0.1f, .most_shots = 8};
- *     lam_solution next = lam_gunnery_solve(&gun, &forecast, break_rock);
+ *     lam_gunnery_solution next = lam_gunnery_solve(&gun, &forecast, &(lam_split){crack});
  *     if (next.found) { turn_toward(next.angle); }
  *     if (next.fire) { shoot(); }
  *
@@ -31,7 +31,7 @@ typedef struct lam_gun {
     float caution;       /* seconds of warning that the carrier needs to get out of the way; 0.6 */
 } lam_gun;
 
-typedef struct lam_solution {
+typedef struct lam_gunnery_solution {
     bool found;    /* if not, the rest is zero */
     bool fire;     /* the gun can turn to the angle and shoot in this tick */
     uint32_t disc; /* the index of the target */
@@ -40,16 +40,16 @@ typedef struct lam_solution {
     float wait;     /* seconds until the shot */
     float flight;   /* and from then until it lands */
     lam_vec2 point; /* where it lands, not wrapped */
-} lam_solution;
+} lam_gunnery_solution;
 
 /* The forecast must be settled, and its shots are taken to be this gun's. Finds nothing for a gun
  * with a NaN in it or with shots that do not move. */
-LAM_API lam_solution lam_gunnery_solve(const lam_gun *gun, const lam_forecast *forecast,
-                                       lam_split *split);
+LAM_API lam_gunnery_solution lam_gunnery_solve(const lam_gun *gun, const lam_forecast *forecast,
+                                               const lam_split *split);
 
 /* For a gun that something else is turning: the shot that it could fire now, straight along its
  * heading, if that is a good one. It asks for a surer hit, and so has more leeway. */
-LAM_API lam_solution lam_gunnery_snap(const lam_gun *gun, const lam_forecast *forecast,
-                                      lam_split *split);
+LAM_API lam_gunnery_solution lam_gunnery_snap(const lam_gun *gun, const lam_forecast *forecast,
+                                              const lam_split *split);
 
 #endif

@@ -48,7 +48,7 @@ typedef struct lam_racer {
 } lam_racer;
 
 /* The next car ahead or behind. */
-typedef struct lam_race_neighbour {
+typedef struct lam_race_neighbor {
     bool known;
     bool mate;
     uint32_t id;
@@ -57,7 +57,7 @@ typedef struct lam_race_neighbour {
     float closing;  /* the speed at which the gap shrinks */
     float gain;     /* the share by which the one behind has lately been the quicker */
     float settling; /* seconds left in which the two, having changed places, do not fight again */
-} lam_race_neighbour;
+} lam_race_neighbor;
 
 #define LAM_RACE_FAR 99.0f
 
@@ -74,7 +74,7 @@ typedef struct lam_traffic {
     uint32_t count;
 
     /* From lam_racecraft_assess(). */
-    lam_race_neighbour ahead, behind;
+    lam_race_neighbor ahead, behind;
     float elapsed;   /* seconds since the last picture */
     bool alongside;  /* a rival is owed room */
     float chance;    /* 0 to 1, of passing the car ahead by the next corner */

@@ -68,8 +68,4 @@ LAM_API bool lam_station_behind_walls(const lam_steerer *self, lam_vec2 threat,
 LAM_API lam_vec2 lam_steer_orbit(const lam_steerer *self, const lam_steer_body *center,
                                  float distance, bool reverse);
 
-/* That distance, with its default filled in. */
-LAM_API float lam_orbit_distance(const lam_steerer *self, const lam_steer_body *center,
-                                 float distance);
-
 #endif

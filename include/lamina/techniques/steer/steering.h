@@ -50,13 +50,13 @@ static inline float lam_handling_stopping_distance(const lam_handling *handling,
 }
 LAM_API float lam_handling_safe_speed(const lam_handling *handling, float distance);
 
-#define LAM_STEER_TRIM_SLACK 1.000002f /* of a squared speed */
+#define LAM_INTERNAL_TRIM_SLACK 1.000002f /* of a squared speed */
 
 /* Like lam_vec2_limit(), but it lets an excess of a millionth pass. A velocity is often at its
  * limit but for a rounding, and no processor can guess on which side. */
 static inline lam_vec2 lam_steer_trim(lam_vec2 velocity, float most) {
     const float squared = lam_vec2_length_squared(velocity);
-    return squared > most * most * LAM_STEER_TRIM_SLACK
+    return squared > most * most * LAM_INTERNAL_TRIM_SLACK
                ? lam_vec2_scale(velocity, most / sqrtf(squared))
                : velocity;
 }

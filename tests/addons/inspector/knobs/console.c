@@ -149,7 +149,7 @@ static void enter(const char *text) {
 
 static void the_page_has_scrollback_and_history(void) {
     begin();
-    lam_inspector_open(stage->inspector, true);
+    lam_inspector_set_open(stage->inspector, true);
     lam_inspector_show_page(stage->inspector, "console");
     host_frame(stage);
     CHECK(host_find(stage, "has no console"));
@@ -157,7 +157,7 @@ static void the_page_has_scrollback_and_history(void) {
     stage->inspector = lam_inspector_create(
         &(lam_inspector_def){{stage->world, .player = stage->guard}, .console = {lam_lua_console}},
         NULL);
-    lam_inspector_open(stage->inspector, true);
+    lam_inspector_set_open(stage->inspector, true);
     host_frame(stage);
     host_click(stage, "Console");
     host_click(stage, "A line runs");

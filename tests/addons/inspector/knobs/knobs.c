@@ -82,7 +82,7 @@ static lam_error load(lam_knobs *knobs, const char *text) {
 
 static void typed_numbers_take_a_point_or_a_comma_and_bad_ones_change_nothing(void) {
     CHECK_TEXT(localeconv()->decimal_point, ",");
-    lam_knobs *knobs = fill(lam_knobs_create(NULL));
+    lam_knobs *knobs = fill(lam_knobs_create(NULL, NULL));
     const struct {
         const char *text;
         float value;
@@ -110,7 +110,7 @@ static void typed_numbers_take_a_point_or_a_comma_and_bad_ones_change_nothing(vo
 }
 
 static void a_file_holds_only_what_differs_and_reads_back(void) {
-    lam_knobs *knobs = fill(lam_knobs_create(NULL));
+    lam_knobs *knobs = fill(lam_knobs_create(NULL, NULL));
     lam_writer text = {0};
     CHECK_INT(lam_knobs_save(knobs, &text), LAM_OK);
     CHECK_TEXT(load(knobs, (char *)text.bytes).message, "");
@@ -168,7 +168,7 @@ static void any_name_and_any_float_survive_a_file(void) {
                                         "\xf0\x9f\x9a\x80"};
     float values[LAM_COUNT(names)] = {0};
     float wanted[LAM_COUNT(names)];
-    lam_knobs *knobs = lam_knobs_create(NULL);
+    lam_knobs *knobs = lam_knobs_create(NULL, NULL);
     lam_random dice = lam_random_make(8, 0);
     for (uint32_t i = 0; i < LAM_COUNT(names); i++) {
         CHECK_INT(lam_knobs_slider(knobs, names[i], &values[i], -FLT_MAX, FLT_MAX), LAM_OK);
@@ -210,7 +210,7 @@ static host *open_page(lam_allocator allocator) {
             {self->world, .player = self->guard}, .store = store, .allocator = allocator},
         NULL);
     REQUIRE(self->inspector);
-    lam_inspector_open(self->inspector, true);
+    lam_inspector_set_open(self->inspector, true);
     lam_inspector_show_page(self->inspector, "tune");
     return self;
 }
@@ -331,7 +331,9 @@ static void a_lack_of_memory_is_reported_and_leaks_nothing(void) {
         test_heap heap = {.fail_at = fail_at};
         const lam_allocator allocator = test_heap_allocator(&heap);
         lam_writer text = {allocator};
-        lam_knobs *knobs = lam_knobs_create(&allocator);
+        lam_error error = {LAM_OK};
+        lam_knobs *knobs = lam_knobs_create(&allocator, &error);
+        CHECK_INT(error.status, knobs ? LAM_OK : LAM_NO_MEMORY);
         game = usual;
         const bool is_whole =
             knobs && lam_knobs_add_form(knobs, "a", &rules_form, &game) == LAM_OK &&

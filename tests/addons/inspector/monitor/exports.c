@@ -261,7 +261,7 @@ static void a_profile_keeps_whole_ticks_on_any_threads(void) {
         float seconds[700];
         const uint32_t ticks = lam_profile_ticks(profile, seconds, LAM_COUNT(seconds));
         CHECK(runs[i][1] < 700 ? ticks == runs[i][1] : ticks > 100 && ticks < 700);
-        lam_cost costs[8];
+        lam_profile_cost costs[8];
         REQUIRE(lam_profile_costs(profile, 2, costs, 8) == (ticks > 0 ? 3 : 0));
         if (ticks > 0) {
             CHECK(!costs[0].layer && !costs[1].archetype && costs[1].mean <= costs[0].mean);

@@ -49,7 +49,7 @@ static void a_tap_sees_who_got_each_message_and_leaves_receipts_alone(void) {
     CHECK_TEXT((const char *)seen.bytes, "shout:1,3, shout: shout:! whisper:! receipt:game! ");
     lam_message answer;
     REQUIRE(lam_bus_next(scene.world, LAM_TOPIC_RECEIPT, &answer));
-    CHECK_INT(((const lam_receipt *)answer.payload)->outcome, LAM_UNHEARD);
+    CHECK_INT(((const lam_receipt *)answer.payload)->outcome, LAM_RECEIPT_UNHEARD);
 
     seen.size = 0;
     lam_world_remove_tap(scene.world, &tap);
@@ -320,7 +320,7 @@ static uint64_t run_everything(const lam_allocator *allocator, test_heap *worlds
             &(lam_journal_def){"agent=guard 1 kind=began,message", *allocator}, NULL);
         lam_monitor_attach(scene.monitor, &scene.inspected, NULL);
         lam_journal_attach(journal, &scene.inspected, NULL);
-        lam_monitor_measure(scene.monitor, true, NULL);
+        lam_monitor_set_measuring(scene.monitor, true, NULL);
         lam_monitor_add_break(scene.monitor, "when doing == 1 for guard", NULL);
         lam_monitor_add_break(scene.monitor, "state idle", NULL);
     }
@@ -371,7 +371,7 @@ static void a_tap_short_of_memory_fails_no_tick(void) {
     lam_journal *journal = lam_journal_create(NULL, NULL);
     lam_journal_attach(journal, &scene.inspected, NULL);
     lam_monitor_attach(scene.monitor, &scene.inspected, NULL);
-    lam_monitor_measure(scene.monitor, true, NULL);
+    lam_monitor_set_measuring(scene.monitor, true, NULL);
     heap.exhausted = true;
     stage_post(&scene, scene.shout, guard, lam_to_all(), 1);
     CHECK_INT(lam_world_step(scene.world), LAM_OK);

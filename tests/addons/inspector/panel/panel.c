@@ -55,7 +55,7 @@ static void closed_it_draws_nothing_traces_nothing_and_takes_only_f1(void) {
     CHECK(host_send(game, LAM_INPUT_WHEEL, lam_vec2_make(1200, 300)));
     host_click(game, "×");
     CHECK(!lam_inspector_is_open(game->inspector));
-    lam_inspector_pause(game->inspector, true);
+    lam_inspector_set_paused(game->inspector, true);
     host_frame(game);
     CHECK_INT(host_count_in_scene(game, "Paused"), 1);
     host_destroy(game);
@@ -215,7 +215,7 @@ static void no_label_lies_on_the_games_own_panels(void) {
     game->inspector = lam_inspector_create(
         &(lam_inspector_def){{game->world}, .covers = covers_all, .user = &covered}, NULL);
     REQUIRE(game->inspector);
-    lam_inspector_open(game->inspector, true);
+    lam_inspector_set_open(game->inspector, true);
     lam_inspector_set_view(game->inspector, lam_vec2_make(0, 0), lam_vec2_make(HOST_ZOOM, 0),
                            lam_vec2_make(0, HOST_ZOOM));
     host_play(game, 5);
@@ -270,9 +270,9 @@ static void rows_change_a_few_times_a_second_but_with_every_step_while_paused(vo
     uint32_t changes[2] = {0};
     for (uint32_t i = 0; i < 70; i++) {
         const uint64_t before = hash_side_panel(game);
-        lam_inspector_pause(game->inspector, false);
+        lam_inspector_set_paused(game->inspector, false);
         host_play(game, 1);
-        lam_inspector_pause(game->inspector, i >= 60);
+        lam_inspector_set_paused(game->inspector, i >= 60);
         host_frame(game);
         changes[i >= 60] += hash_side_panel(game) != before;
     }
@@ -312,7 +312,7 @@ static void fumble(host *game, lam_random *random, bool anywhere) {
     static const char *const looking[] = {"Mind", "Why", "Messages", "Agents"};
     static const char *const typings[] = {"g", " ", "é", "\xf0\x9d",
                                           "thief and a text that is longer than one event ←←←←←←"};
-    lam_inspector_open(game->inspector, true);
+    lam_inspector_set_open(game->inspector, true);
     lam_inspector_show_page(game->inspector,
                             anywhere ? pages[lam_random_below(random, LAM_COUNT(pages))]
                                      : looking[lam_random_below(random, LAM_COUNT(looking))]);
@@ -357,7 +357,7 @@ static void random_input_anywhere_leaves_it_usable(void) {
         fumble(game, &random, true);
         host_play(game, 1);
     }
-    lam_inspector_open(game->inspector, true);
+    lam_inspector_set_open(game->inspector, true);
     host_frame(game);
     host_click(game, "Why");
     CHECK_TEXT(lam_inspector_page(game->inspector), "Why");

@@ -266,7 +266,7 @@ static void the_bar_drags_steps_back_and_resumes(void) {
     lam_world *world = lam_world_create(&(lam_world_def){0}, NULL);
     lam_inspector *inspector = lam_inspector_create(
         &(lam_inspector_def){{world}, .timeline = lam_rewind_timeline(store)}, NULL);
-    lam_inspector_open(inspector, true);
+    lam_inspector_set_open(inspector, true);
     REQUIRE(shows(inspector, "Step"));
     const float y = sought.place.y + 16;
 
@@ -286,7 +286,7 @@ static void the_bar_drags_steps_back_and_resumes(void) {
     lam_rewind_destroy(store);
 
     inspector = lam_inspector_create(&(lam_inspector_def){{world}}, NULL);
-    lam_inspector_open(inspector, true);
+    lam_inspector_set_open(inspector, true);
     CHECK(!shows(inspector, "Back"));
     click(inspector, "Step");
     CHECK(lam_inspector_may_tick(inspector));
@@ -342,7 +342,7 @@ static void a_console_line_resumes_from_the_past_only_if_it_changes_the_world(vo
         &(lam_inspector_def){
             {world}, .timeline = lam_rewind_timeline(store), .console = {step_if_asked}},
         NULL);
-    lam_inspector_open(inspector, true);
+    lam_inspector_set_open(inspector, true);
     lam_inspector_show_page(inspector, "console");
     click(inspector, "click here, and type help");
     for (int writes = 0; writes < 2; writes++) {

@@ -200,7 +200,7 @@ static void check_way_round_a_wall(const char *yaml, const char *words) {
     camp_open(&place);
     const lam_vec2 least = {10, 0}, most = {12, 15};
     lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){24, 20}, NULL);
-    lam_terrain_fill_rectangle(terrain, least, most, LAM_BLOCKED, NULL);
+    lam_terrain_fill_rectangle(terrain, least, most, LAM_TERRAIN_BLOCKED, NULL);
     REQUIRE(lam_navigation_add(place.world, &(lam_navigation_def){.terrain = terrain}) == LAM_OK);
     camp_load(&place, "agent", yaml);
     const lam_agent agent = camp_spawn(&place, "agent", (lam_vec2){3, 3}, nobody);
@@ -455,7 +455,7 @@ static void a_large_map_takes_few_rectangles_and_loses_no_peak(void) {
         sketch made;
         const lam_draw draw = begin_sketch(&made, lam_cells_center(&cells, peaks[i]));
         const lam_heat_range range =
-            lam_heat_draw(&(lam_heat_source){&cells, read_noise, &peaks[i]}, &style, &draw);
+            lam_heat_draw(&(lam_heat_source){&cells, read_noise, &peaks[i]}, &draw, &style);
         CHECK(range.least == -9 && range.most == 6);
         CHECK_BETWEEN(made.rectangles, 1, LAM_HEAT_BLOCKS * LAM_HEAT_BLOCKS);
         CHECK(made.covering.blue == 255 && made.covering.alpha == 200);

@@ -211,7 +211,7 @@ static void a_trigger_and_a_map_are_causes(void) {
 static void a_detour_is_told_with_its_goal(void) {
     stage scene = stage_open();
     lam_terrain *map = lam_terrain_create(&(lam_terrain_def){20, 12}, NULL);
-    lam_terrain_fill_rectangle(map, (lam_vec2){6, 0}, (lam_vec2){7, 7}, LAM_BLOCKED, NULL);
+    lam_terrain_fill_rectangle(map, (lam_vec2){6, 0}, (lam_vec2){7, 7}, LAM_TERRAIN_BLOCKED, NULL);
     REQUIRE(lam_navigation_add(scene.world, &(lam_navigation_def){.terrain = map}) == LAM_OK);
     const lam_agent walker =
         stage_cast(&scene,

@@ -96,7 +96,7 @@ static void typed_points_are_joined_by_a_smooth_curve(void) {
     REQUIRE(circuit);
     for (int along = 0; along < 620; along += 7) {
         const lam_racetrack_section road = lam_racetrack_section_at(circuit->track, (float)along);
-        CHECK_NEAR(lam_vec2_length(road.centre), 100, 0.6);
+        CHECK_NEAR(lam_vec2_length(road.center), 100, 0.6);
         CHECK_NEAR(road.curvature, 0.01, 0.0015);
     }
     lam_draft_release(&shelf);
@@ -163,7 +163,7 @@ static void close_points_are_kept_and_shape_overrides_the_choice(void) {
         lam_draft shelf = {0};
         const game_circuit *circuit = open_folder(&shelf, cases[index].files);
         REQUIRE(circuit);
-        CHECK_INT(lam_racetrack_points(circuit->track).point_count, cases[index].points);
+        CHECK_INT(lam_racetrack_definition(circuit->track).point_count, cases[index].points);
         check_layout(circuit);
         lam_draft_release(&shelf);
     }

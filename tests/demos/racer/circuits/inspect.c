@@ -127,8 +127,8 @@ const char *inspect_pits(const game_circuit *circuit, lam_vec2 *where) {
         const lam_racetrack_section lane =
             lam_racetrack_section_at(pits->lane, end ? lam_racetrack_length(pits->lane) : 0);
         const lam_racetrack_section road = lam_racetrack_section_at(circuit->track, along);
-        *where = lane.centre;
-        if (lam_racetrack_margin(circuit->track, lane.centre, along) < HALF_CAR_WIDTH ||
+        *where = lane.center;
+        if (lam_racetrack_margin(circuit->track, lane.center, along) < HALF_CAR_WIDTH ||
             lam_vec2_dot(lane.direction, road.direction) < 0.98f) {
             return "an end of the pit lane does not merge with the track";
         }
@@ -149,7 +149,7 @@ const char *inspect_pits(const game_circuit *circuit, lam_vec2 *where) {
         if (!is_on_tarmac(circuit, box, spot.along) || pits->side * in_lane.across < 3) {
             return "a box is off the tarmac, or in the through lane";
         }
-        const lam_vec2 track = lam_racetrack_section_at(circuit->track, spot.along).centre;
+        const lam_vec2 track = lam_racetrack_section_at(circuit->track, spot.along).center;
         if (!is_blocked(circuit, box->position, track, spot.along)) {
             return "no wall guards a box";
         }

@@ -17,9 +17,9 @@ typedef struct drawing {
     uint32_t count;
 } drawing;
 
-static void add(drawing *track, lam_vec2 centre, float right, float left) {
+static void add(drawing *track, lam_vec2 center, float right, float left) {
     REQUIRE(track->count < MAX_POINTS);
-    track->points[track->count++] = (lam_racetrack_point){centre, right, left};
+    track->points[track->count++] = (lam_racetrack_point){center, right, left};
 }
 
 /* A lobed loop in either direction, whose widths jump. */
@@ -179,7 +179,7 @@ static void pits_move_away_from_a_start_under_a_bridge(void) {
 
 /* By the even-odd rule, over the polygon of each piece of road. */
 static bool is_paved(const lam_racetrack *road, lam_vec2 point) {
-    const lam_racetrack_def def = lam_racetrack_points(road);
+    const lam_racetrack_def def = lam_racetrack_definition(road);
     const uint32_t count = def.point_count;
     bool inside = false;
     lam_vec2 last[2] = {0};
@@ -188,10 +188,10 @@ static bool is_paved(const lam_racetrack *road, lam_vec2 point) {
         const uint32_t before = def.open && at == 0 ? 0 : (at + count - 1) % count;
         const uint32_t after = def.open && at == count - 1 ? at : (at + 1) % count;
         const lam_vec2 normal = lam_vec2_perpendicular(lam_vec2_normalize(
-            lam_vec2_subtract(def.points[after].centre, def.points[before].centre)));
+            lam_vec2_subtract(def.points[after].center, def.points[before].center)));
         const lam_vec2 ring[] = {last[0], last[1],
-                                 lam_vec2_advance(here->centre, normal, -here->right),
-                                 lam_vec2_advance(here->centre, normal, here->left)};
+                                 lam_vec2_advance(here->center, normal, -here->right),
+                                 lam_vec2_advance(here->center, normal, here->left)};
         for (int corner = 0; at > 0 && corner < 4; corner++) {
             const lam_vec2 from = ring[corner], to = ring[(corner + 1) % 4];
             if ((from.y > point.y) != (to.y > point.y) &&

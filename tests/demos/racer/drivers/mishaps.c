@@ -43,25 +43,25 @@ static float distance_to(const circuit_barrier *wall, lam_vec2 position) {
 /* Walks out from the middle of the road, as far as asked or until a barrier is near. */
 static lam_vec2 walk_out(const game_circuit *circuit, float along, lam_vec2 way, float distance,
                          const circuit_barrier **met) {
-    const lam_vec2 centre = lam_racetrack_section_at(circuit->track, along).centre;
+    const lam_vec2 center = lam_racetrack_section_at(circuit->track, along).center;
     const float step = 0.25f;
     float clear = distance;
     *met = NULL;
     for (uint32_t i = 0; i < circuit->barrier_count; i++) {
         const circuit_barrier *wall = &circuit->barriers[i];
-        if (distance_to(wall, centre) > clear + WALL_GAP ||
+        if (distance_to(wall, center) > clear + WALL_GAP ||
             circuit_is_apart(circuit, along, wall->along)) {
             continue;
         }
         for (int steps = 0; (float)steps * step < clear; steps++) {
-            if (distance_to(wall, lam_vec2_advance(centre, way, (float)(steps + 1) * step)) <
+            if (distance_to(wall, lam_vec2_advance(center, way, (float)(steps + 1) * step)) <
                 WALL_GAP) {
                 clear = (float)steps * step;
                 *met = wall;
             }
         }
     }
-    return lam_vec2_advance(centre, way, clear);
+    return lam_vec2_advance(center, way, clear);
 }
 
 static mishap devise(const stage *scene, lam_random *random, mishap_kind kind, stretch where) {
@@ -206,7 +206,7 @@ static void it_rejoins_from_the_pit_lane(void) {
     for (uint32_t i = 0; i < (asked ? strtoul(asked, NULL, 10) : 8); i++) {
         lam_random random = lam_random_make(i, 6);
         const float along = lam_random_range(&random, pits->limit_from, pits->limit_to);
-        mishap made = {{lam_racetrack_section_at(pits->lane, along).centre,
+        mishap made = {{lam_racetrack_section_at(pits->lane, along).center,
                         .heading = lam_random_range(&random, -LAM_PI, LAM_PI)}};
         made.along =
             lam_racetrack_locate(scene->circuit->track, made.motion.position, pits->entry + along)

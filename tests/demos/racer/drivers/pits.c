@@ -134,7 +134,7 @@ static void a_whole_field_changes_tyres_without_stacking_or_touching(void) {
 static void place_in_lane(stage *scene, uint32_t car, float along, float speed) {
     const circuit_pits *pits = &scene->circuit->pits;
     const lam_racetrack_section section = lam_racetrack_section_at(pits->lane, along);
-    const lam_car_motion motion = {section.centre, lam_vec2_scale(section.direction, speed),
+    const lam_car_motion motion = {section.center, lam_vec2_scale(section.direction, speed),
                                    lam_vec2_angle(section.direction)};
     game_place_car(scene->game, car, motion, pits->entry + along);
     stage_observe(scene);

@@ -26,7 +26,7 @@ static void step_clumsily(stage *scene) {
         const lam_racetrack *track = scene->circuit->track;
         const float along = scene->seen.cars[scene->seen.player].spot.along + sight(scene);
         scene->seat.hands.steer = key_toward(
-            scene, lam_racetrack_section_at(track, lam_racetrack_wrap(track, along)).centre);
+            scene, lam_racetrack_section_at(track, lam_racetrack_wrap(track, along)).center);
     }
     stage_step(scene);
 }
@@ -146,7 +146,7 @@ static void a_human_takes_the_pit_lane_unhindered_and_the_driver_finishes_the_st
     while (along < pits->limit_from && scene->seen.clock < 15) {
         along = lam_racetrack_find(pits->lane, car->motion.position, (lam_vec2){0}).along;
         scene->seat.hands.steer =
-            key_toward(scene, lam_racetrack_section_at(pits->lane, along + sight(scene)).centre);
+            key_toward(scene, lam_racetrack_section_at(pits->lane, along + sight(scene)).center);
         stage_step(scene);
         fought += assembly_assisting(scene->minds).steering;
     }

@@ -260,7 +260,7 @@ static void a_driver_goes_round_oil_where_there_is_room(void) {
     stage_set_trait(scene, 0, "mistakes", 0);
     stage_place(scene, 0, (stage_spot){100, 0, 35});
     uint32_t astray = 0;
-    while (scene->seen.cars[0].distance < oil.centre.along + 60 && scene->seen.clock < 30) {
+    while (scene->seen.cars[0].distance < oil.center.along + 60 && scene->seen.clock < 30) {
         stage_step(scene);
         astray += scene->seen.cars[0].surface == MODEL_OIL || stage_margin(scene, 0) < 0;
     }
@@ -273,7 +273,7 @@ static void a_driver_goes_round_oil_where_there_is_room(void) {
 static void oil_brings_no_car_in_a_pack_to_a_crawl(void) {
     stage *scene = stage_open(
         &(stage_def){.seed = 1, .cars = 8, .level = RACER_DATA_FOLDER "/circuits/quarry.yaml"});
-    const float oil = scene->circuit->slicks[0].centre.along;
+    const float oil = scene->circuit->slicks[0].center.along;
     float slowest = 100;
     while (scene->seen.clock < 28) {
         stage_step(scene);

@@ -54,7 +54,7 @@ void oil_is_slippery_in_a_race_and_gone_in_a_trial(void) {
     for (int trial = 0; trial < 2; trial++) {
         scene *race = scene_open(&(scene_def){&oily, .trial = trial});
         const float tarmac = braking_at(race, back_straight(), 0);
-        CHECK_NEAR(braking_at(race, slick.centre.along, 0) / tarmac,
+        CHECK_NEAR(braking_at(race, slick.center.along, 0) / tarmac,
                    trial ? 1 : race->tuning.model.grounds[MODEL_OIL].grip, 0.04);
         CHECK_INT(scene_car(race, 0)->surface, trial ? MODEL_TARMAC : MODEL_OIL);
         CHECK_INT(game_observe(race->game).slick_count, !trial);

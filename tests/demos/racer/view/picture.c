@@ -176,7 +176,7 @@ static void a_wet_road_is_darker(void) {
 static void no_tree_stands_near_any_road(void) {
     cabinet *unit = alone(VIADUCT, GAME_WEATHER_DRY);
     const game_circuit *circuit = unit->seen.circuit;
-    const lam_racetrack_def points = lam_racetrack_points(circuit->track);
+    const lam_racetrack_def points = lam_racetrack_definition(circuit->track);
     view_road road;
     view_scenery scenery;
     REQUIRE(road_lay(&road, circuit));
@@ -186,7 +186,7 @@ static void no_tree_stands_near_any_road(void) {
     for (uint32_t i = 0; i < scenery.tree_count; i++) {
         for (const lam_racetrack_point *point = points.points;
              point < points.points + points.point_count; point++) {
-            const lam_vec2 away = lam_vec2_subtract(scenery.trees[i].position, point->centre);
+            const lam_vec2 away = lam_vec2_subtract(scenery.trees[i].position, point->center);
             nearest = lam_min(nearest, lam_vec2_length(away) - scenery.trees[i].radius -
                                            lam_max(point->left, point->right));
         }

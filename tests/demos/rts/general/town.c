@@ -200,7 +200,7 @@ static void habits_show_through_without_strategy(void) {
             REQUIRE(
                 lam_signal_inspect(world, assembly_general(fight->minds[0]), signal, j, &habit));
         }
-        CHECK_INT(habit.standing, i == 0 ? LAM_WINNING : LAM_SUPPRESSED);
+        CHECK_INT(habit.standing, i == 0 ? LAM_STANDING_WINNING : LAM_STANDING_SUPPRESSED);
         CHECK(count_of(fight, 0, "worker") >= 12 && count_of(fight, 0, "depot") >= 1);
         CHECK(tally_of(fight, 0).now.army > 0);
         fray_close(fight);

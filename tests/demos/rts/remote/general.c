@@ -35,7 +35,7 @@ static lam_standing standing_of_habit(void) {
             return source.standing;
         }
     }
-    return LAM_SILENT;
+    return LAM_STANDING_SILENT;
 }
 
 static bool marshal_has_order(void) {
@@ -88,7 +88,7 @@ static void a_killed_general_lapses_and_takes_command_again(void) {
     theatre_tick();
     const float own_aggression = trait("aggression");
     PLAY_UNTIL(theatre_obeys("bull") && marshal_has_order() &&
-               standing_of_habit() == LAM_SUPPRESSED);
+               standing_of_habit() == LAM_STANDING_SUPPRESSED);
     CHECK(trait("aggression") != own_aggression);
     CHECK(trait("effort.economy") > 0);
     const uint32_t commanded = stage.run.session.tick;
@@ -97,7 +97,7 @@ static void a_killed_general_lapses_and_takes_command_again(void) {
     PLAY_UNTIL(!theatre_record().in_command);
     CHECK(stage.run.session.tick - stage.last_arrival <=
           (uint32_t)(REMOTE_LEASE * MODEL_TICK_RATE));
-    CHECK_INT(standing_of_habit(), LAM_WINNING);
+    CHECK_INT(standing_of_habit(), LAM_STANDING_WINNING);
     CHECK(!marshal_has_order());
     CHECK(trait("aggression") == own_aggression);
 

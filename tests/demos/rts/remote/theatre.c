@@ -99,7 +99,7 @@ void theatre_tick(void) {
         alive += !general_has_ended(&stage.generals[i]);
     }
     if (bridge && alive > 0) {
-        const lam_bridge_status status = lam_bridge_inspect(bridge);
+        const lam_bridge_info status = lam_bridge_inspect(bridge);
         const bool is_joining = alive > 1 || !status.peer_is_alive;
         if (is_joining || status.peer_tick + MOST_LAG < stage.run.session.tick) {
             lam_bridge_wait(bridge, is_joining ? 0.05 : 0.25);

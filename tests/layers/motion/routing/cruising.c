@@ -70,7 +70,7 @@ static void a_wall_across_its_way_turns_it_at_once(void) {
         const yard_walker *walker = set_out(&yard, rows[i % 2], i / 2);
         const lam_vec2 before = velocity_after(&yard, walker, 0);
         for (int32_t row = 1; row < 9; row++) {
-            yard_build(&yard, 8, row, LAM_BLOCKED);
+            yard_build(&yard, 8, row, LAM_TERRAIN_BLOCKED);
         }
         const lam_vec2 after = velocity_after(&yard, walker, 1);
         CHECK(lam_vec2_length(lam_vec2_subtract(after, before)) > 1);
@@ -146,7 +146,7 @@ static void it_plans_afresh_if_it_has_strayed_or_anything_has_changed(void) {
         yard = (walled_yard){0};
         const yard_walker *walker = interrupt(&yard, aside, 0.5f);
         for (int32_t row = 2; row < 8; row++) {
-            yard_build(&yard, 24, row, LAM_BLOCKED); /* across the path's last leg */
+            yard_build(&yard, 24, row, LAM_TERRAIN_BLOCKED); /* across the path's last leg */
         }
         velocity_after(&yard, walker, ticks);
         CHECK(!takes_old_path(&yard, walker, rows[1]));

@@ -129,7 +129,7 @@ static void castle_tick(castle_yard *castle) {
         const lam_vec2 at = yard_place(yard, &yard->walkers[i]);
         const bool in_wall =
             lam_terrain_cost(yard->terrain, (lam_cell){(int32_t)at.x, (int32_t)at.y}) ==
-                LAM_BLOCKED &&
+                LAM_TERRAIN_BLOCKED &&
             at.x > 1 && at.x < 21 && at.y > 1 && at.y < 12;
         const bool through_door = at.y < 4 && (at.x < 10.5f) != (were[i].x < 10.5f);
         castle->trespasses +=
@@ -284,8 +284,8 @@ static void a_key_that_the_door_takes_still_gets_it_through(void) {
 static void with_every_way_shut_it_says_so_and_goes_once_one_opens(void) {
     castle_yard castle = {0};
     castle_open(&castle, DOOR, 1);
-    yard_build(&castle.yard, 10, 11, LAM_BLOCKED);
-    yard_build(&castle.yard, 10, 12, LAM_BLOCKED);
+    yard_build(&castle.yard, 10, 11, LAM_TERRAIN_BLOCKED);
+    yard_build(&castle.yard, 10, 12, LAM_TERRAIN_BLOCKED);
     lam_waypoints_link_by_sight(castle.network, 0, 1, NULL);
     set_open(&castle, DOOR, false);
     const yard_walker *walker = set_out(&castle, WEST, EAST, 1);

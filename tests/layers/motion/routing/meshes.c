@@ -117,7 +117,7 @@ static void a_new_mesh_sends_those_on_their_way_round_a_shut_door(void) {
     yard_run(&yard, 1);
     const lam_vec2 before_door = {9, 2.5f};
     CHECK(!lam_walls_cast(lam_world_walls(yard.world), NULL, before_door, (lam_vec2){3, 0}, NULL));
-    yard_build(&yard, 10, 2, LAM_BLOCKED);
+    yard_build(&yard, 10, 2, LAM_TERRAIN_BLOCKED);
     yard.navigation.mesh = mesh_of(&yard, 0.4f);
     REQUIRE(lam_navigation_add(yard.world, &yard.navigation) == LAM_OK);
     CHECK(lam_walls_cast(lam_world_walls(yard.world), NULL, before_door, (lam_vec2){3, 0}, NULL));

@@ -103,7 +103,7 @@ static void meddle(walled_yard *yard, lam_random *random) {
         lam_agent_switch_layer(world, walker->agent, "motion", pick % 4 != 0);
         break;
     case 11:
-        yard_build(yard, 10 + (int32_t)(pick % 8), 7, share < 0.5f ? LAM_BLOCKED : 1);
+        yard_build(yard, 10 + (int32_t)(pick % 8), 7, share < 0.5f ? LAM_TERRAIN_BLOCKED : 1);
         break;
     default:
         yard_go(yard, walker, (float)(who * 7 % 28) + 1, who < 24 ? 8.5f : 1);

@@ -126,7 +126,7 @@ static void bustle(walled_yard *yard, lam_random *random, int turns) {
         }
         if (roll > 9) {
             lam_terrain_set(yard->terrain, (lam_cell){13, roll == 10 ? 0 : 1},
-                            lam_random_below(random, 2) ? LAM_BLOCKED : 1, NULL);
+                            lam_random_below(random, 2) ? LAM_TERRAIN_BLOCKED : 1, NULL);
         }
         yard_run(yard, 0.05f);
     }

@@ -74,7 +74,7 @@ static void a_path_that_an_edit_breaks_is_planned_again(void) {
         yard_go(&yard, walker, 17, 5);
         yard_run(&yard, 1.5f);
         CHECK(yard_place(&yard, walker).y < 4.5f);
-        yard_build(&yard, 10, 2, LAM_BLOCKED);
+        yard_build(&yard, 10, 2, LAM_TERRAIN_BLOCKED);
         yard_settle(&yard, 20);
         check_home(&yard, walker, 17, 5);
         CHECK(walker->walked > 18);
@@ -90,7 +90,7 @@ static void a_wall_built_across_a_straight_way_is_gone_round(void) {
     yard_run(&yard, 2);
     const int32_t ahead = (int32_t)yard_place(&yard, walker).x + 2;
     for (int32_t row = 2; row < 7; row++) {
-        yard_build(&yard, ahead, row, LAM_BLOCKED);
+        yard_build(&yard, ahead, row, LAM_TERRAIN_BLOCKED);
     }
     yard_settle(&yard, 20);
     check_home(&yard, walker, 18, 4.5f);
@@ -108,7 +108,7 @@ static void it_goes_as_near_as_it_can_says_so_once_and_goes_on_when_a_door_opens
         CHECK_BETWEEN(yard_distance(&yard, walker, 11.5f, 3.5f), 1.8, 2.2);
         CHECK(yard_flag(&yard, walker, "unreachable"));
         const float walked = walker->walked;
-        yard_build(&yard, 0, 0, LAM_BLOCKED);
+        yard_build(&yard, 0, 0, LAM_TERRAIN_BLOCKED);
         yard_run(&yard, 6);
         CHECK_INT(walker->refusals, 1);
         CHECK_NEAR(walker->walked, walked, 1e-3);
@@ -126,8 +126,8 @@ static void one_told_to_stay_refuses_where_it_stands_and_again_for_the_next_goal
     walled_yard yard = {.motion.navigate.stay = true};
     yard_open(&yard, vault);
     const yard_walker *walker = yard_spawn(&yard, 2, 3.5f, 0.4f);
-    yard_build(&yard, 0, 1, LAM_BLOCKED);
-    yard_build(&yard, 1, 0, LAM_BLOCKED);
+    yard_build(&yard, 0, 1, LAM_TERRAIN_BLOCKED);
+    yard_build(&yard, 1, 0, LAM_TERRAIN_BLOCKED);
     yard_go(&yard, walker, 12.5f, 3.5f);
     yard_run(&yard, 1);
     CHECK_INT(walker->refusals, 1);
@@ -252,7 +252,7 @@ static void the_cautious_keep_out_of_danger_even_if_it_appears_on_the_way(void) 
 static void a_pursuer_follows_its_quarry_round_a_wall(void) {
     walled_yard yard = {0};
     yard_open(&yard, two_gaps);
-    yard_build(&yard, 10, 2, LAM_BLOCKED);
+    yard_build(&yard, 10, 2, LAM_TERRAIN_BLOCKED);
     const yard_walker *hunter = yard_spawn(&yard, 3, 1, 0.4f);
     for (int i = 0; i < 1200 && hunter->arrivals == 0; i++) {
         const lam_vec2 quarry = {15 + 3 * lam_cos((float)i / 150), 4 + 3 * lam_sin((float)i / 150)};
@@ -269,7 +269,7 @@ static void the_short_way_may_lie_across_a_seam(void) {
     walled_yard yard = {.world_def.plane.wrap = {20, 0}};
     yard_open(&yard, two_gaps);
     for (int32_t row = 3; row < 11; row++) {
-        yard_build(&yard, 0, row, LAM_BLOCKED);
+        yard_build(&yard, 0, row, LAM_TERRAIN_BLOCKED);
     }
     const yard_walker *walker = yard_spawn(&yard, 2, 5, 0.4f);
     yard_go(&yard, walker, 18, 5);
@@ -282,7 +282,7 @@ static void the_short_way_may_lie_across_a_seam(void) {
 static void scatter_walls(walled_yard *yard, lam_random *random) {
     for (int i = 0; i < 45; i++) {
         const int32_t column = (int32_t)lam_random_below(random, 20);
-        yard_build(yard, column, (int32_t)lam_random_below(random, 9), LAM_BLOCKED);
+        yard_build(yard, column, (int32_t)lam_random_below(random, 9), LAM_TERRAIN_BLOCKED);
     }
 }
 
@@ -290,7 +290,7 @@ static lam_vec2 open_place(const lam_passage *passage, lam_random *random, lam_c
     do {
         cell->column = (int32_t)lam_random_below(random, 20);
         cell->row = (int32_t)lam_random_below(random, 9);
-    } while (lam_passage_cost(passage, *cell) == LAM_BLOCKED);
+    } while (lam_passage_cost(passage, *cell) == LAM_TERRAIN_BLOCKED);
     return lam_vec2_make((float)cell->column + 0.5f, (float)cell->row + 0.5f);
 }
 

@@ -6,7 +6,9 @@ static float picture_cost(void *user, lam_cell cell) {
     const char *picture = *(const char **)user;
     const char symbol =
         picture[(size_t)cell.row * (strcspn(picture, "\n") + 1) + (size_t)cell.column];
-    return symbol == '#' ? LAM_BLOCKED : symbol > '0' && symbol <= '9' ? (float)(symbol - '0') : 1;
+    return symbol == '#'                   ? LAM_TERRAIN_BLOCKED
+           : symbol > '0' && symbol <= '9' ? (float)(symbol - '0')
+                                           : 1;
 }
 
 lam_terrain *yard_terrain(const char *picture, const lam_terrain_def *def) {
@@ -133,7 +135,7 @@ static float overlap(const walled_yard *yard, lam_vec2 at, float radius) {
             const lam_cell cell = {wraps ? (column + columns) % columns : column, row};
             const lam_vec2 nearest = {lam_clamp(at.x, (float)column, (float)column + 1),
                                       lam_clamp(at.y, (float)row, (float)row + 1)};
-            if (lam_terrain_cost(yard->terrain, cell) == LAM_BLOCKED) {
+            if (lam_terrain_cost(yard->terrain, cell) == LAM_TERRAIN_BLOCKED) {
                 deepest =
                     lam_max(deepest, radius - lam_vec2_length(lam_vec2_subtract(at, nearest)));
             }

@@ -88,7 +88,7 @@ void common_close(common *place) {
 
 void common_wall(common *place, float left, float top, float right, float bottom, bool solid) {
     lam_terrain_fill_rectangle(place->terrain, lam_vec2_make(left, top),
-                               lam_vec2_make(right, bottom), solid ? LAM_BLOCKED : 1, NULL);
+                               lam_vec2_make(right, bottom), solid ? LAM_TERRAIN_BLOCKED : 1, NULL);
 }
 
 void common_gap(common *place, float x, float y, float width) {
@@ -151,7 +151,7 @@ static void move(common *place, uint32_t index, float seconds) {
     place->walked += lam_vec2_length(body.velocity) * seconds;
 
     const lam_walls walls = lam_terrain_walls(place->terrain);
-    lam_face face;
+    lam_wall_face face;
     if (lam_walls_near(&walls, plane, body.position, body.radius, &face, 1) > 0) {
         place->wall_overlap = lam_max(place->wall_overlap, 1 - face.distance / body.radius);
     }

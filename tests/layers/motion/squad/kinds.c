@@ -83,7 +83,7 @@ static void make_trip(outing *trip) {
         lam_terrain_create(&(lam_terrain_def){70, 50, .cell_size = {scale}}, NULL);
     REQUIRE(world && terrain);
     lam_terrain_fill_rectangle(terrain, lam_vec2_make(29 * scale, 0),
-                               lam_vec2_make(31 * scale, 20 * scale), LAM_BLOCKED, NULL);
+                               lam_vec2_make(31 * scale, 20 * scale), LAM_TERRAIN_BLOCKED, NULL);
     add_map(world, trip, terrain);
     const lam_agent squad = raise_squad(world, trip, &engine);
     const lam_goal goal = {LAM_GOAL_ARRIVE, .position = {50 * scale, 10 * scale}};

@@ -124,7 +124,8 @@ static void a_march_to_a_place_out_of_reach_fails(void) {
                     soldier);
     lam_terrain *terrain =
         lam_terrain_create(&(lam_terrain_def){40, 40, .origin = {-20, -20}}, NULL);
-    lam_terrain_fill_rectangle(terrain, (lam_vec2){0, -20}, (lam_vec2){1, 20}, LAM_BLOCKED, NULL);
+    lam_terrain_fill_rectangle(terrain, (lam_vec2){0, -20}, (lam_vec2){1, 20}, LAM_TERRAIN_BLOCKED,
+                               NULL);
     REQUIRE(lam_navigation_add(place.world, &(lam_navigation_def){.terrain = terrain}) == LAM_OK);
     camp_run(&place, 10 * SECOND);
     const lam_squad_summary summary = lam_squad_summarize(place.world, squad);

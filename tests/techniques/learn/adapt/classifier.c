@@ -23,7 +23,7 @@ static lam_classifier *learn(const lam_classifier_def *def) {
 static void check_tree(const lam_classifier_def *def, const char *expected) {
     lam_classifier *tree = learn(def);
     lam_writer text = {0};
-    lam_classifier_print(tree, &text);
+    lam_classifier_describe(tree, &text);
     CHECK_TEXT((const char *)text.bytes, expected);
     lam_writer_release(&text);
     lam_classifier_destroy(tree);
@@ -31,7 +31,7 @@ static void check_tree(const lam_classifier_def *def, const char *expected) {
 
 /* ---- Quinlan's examples ---- */
 
-static const lam_attribute weather[] = {
+static const lam_classifier_attribute weather[] = {
     {"outlook", "sunny overcast rain"}, {"temperature"}, {"humidity"}, {"windy", "no yes"}};
 static const float days[] = {0, 85, 85, 0, 0, 80, 90, 1, 1, 83, 78, 0, 2, 70, 96, 0, 2, 68, 80, 0,
                              2, 65, 70, 1, 1, 64, 65, 1, 0, 72, 95, 0, 0, 69, 70, 0, 2, 75, 80, 0,
@@ -70,7 +70,8 @@ static void a_verdict_says_why_and_what_it_assumed(void) {
 static void pruning_follows_the_pessimistic_estimate(void) {
     const float votes[] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2};
     const uint32_t parties[17] = {[15] = 1, [16] = 1};
-    lam_classifier_def def = {&(lam_attribute){"vote", "n y u"}, 1, "d r", votes, parties, 16};
+    lam_classifier_def def = {
+        &(lam_classifier_attribute){"vote", "n y u"}, 1, "d r", votes, parties, 16};
     check_tree(&def, "d (15 of 16)\n");
     def.unpruned = true;
     check_tree(&def, "vote is n: d (6 of 6)\nvote is y: d (9 of 9)\nvote is u: r (1 of 1)\n");
@@ -89,7 +90,7 @@ enum {
 };
 
 /* The names are those that YAML, constants, expressions or tasks might take for something else. */
-static const lam_attribute senses[COLUMNS] = {
+static const lam_classifier_attribute senses[COLUMNS] = {
     {"x"}, {"y"}, {"kind", "no 007 it's $a \"q\" b\\#: ~ é"}, {"side", "null 1e3"}};
 static const char *const kinds[] = {"no", "007", "it's", "$a", "\"q\"", "b\\#:", "~", "é"};
 static const char *const sides[] = {"null", "1e3"};
@@ -260,7 +261,7 @@ static void the_limits_hold_and_the_order_of_examples_does_not_matter(void) {
         uint32_t wrong = 0;
         double owned = 0; /* each example has an equal part in the errors of its leaf */
         for (uint32_t i = 0; i < def.example_count; i++) {
-            const lam_verdict verdict = lam_classifier_decide(first, taught.rows[i]);
+            const lam_classifier_verdict verdict = lam_classifier_decide(first, taught.rows[i]);
             wrong += verdict.label != taught.labels[i];
             owned += (double)verdict.errors / verdict.examples;
         }
@@ -379,7 +380,7 @@ static void the_deepest_tree_can_be_exported(void) {
 }
 
 static void a_name_that_no_expression_can_hold_is_not_exported(void) {
-    const lam_attribute unfit[] = {{"hit points"}, {"x", "a'\" b"}};
+    const lam_classifier_attribute unfit[] = {{"hit points"}, {"x", "a'\" b"}};
     for (size_t i = 0; i < LAM_COUNT(unfit); i++) {
         lam_classifier *tree = learn(&(lam_classifier_def){
             &unfit[i], 1, "a b", (const float[]){0, 0, 1, 1}, (const uint32_t[]){0, 0, 1, 1}, 4});
@@ -411,7 +412,7 @@ static void a_save_loads_alike_and_a_damaged_one_is_refused_or_safe(void) {
         if (loaded) {
             static const float row[LAM_MAX_CLASSIFIER_ATTRIBUTES] = {2, 70, NAN, 1};
             text.size = 0;
-            lam_classifier_print(loaded, &text);
+            lam_classifier_describe(loaded, &text);
             lam_classifier_explain(loaded, row, &text);
         }
         lam_classifier_destroy(loaded);
@@ -436,7 +437,7 @@ static void a_save_loads_alike_and_a_damaged_one_is_refused_or_safe(void) {
     lam_classifier_destroy(tree);
 }
 
-static void check_fault(lam_attribute attribute, const char *names, float value,
+static void check_fault(lam_classifier_attribute attribute, const char *names, float value,
                         const char *words) {
     lam_error error = {0};
     const uint32_t label = 1;
@@ -446,12 +447,13 @@ static void check_fault(lam_attribute attribute, const char *names, float value,
 }
 
 static void faults_are_named(void) {
-    check_fault((lam_attribute){"x"}, "a", 0, "example 0 has label 1");
-    check_fault((lam_attribute){"x"}, "a a", 0, "'label_names' lists 'a' twice");
-    check_fault((lam_attribute){"x"}, "a b", INFINITY, "example 0: 'x' is infinite");
-    check_fault((lam_attribute){"x", "p q"}, "a b", 2, "'x' is 2, but its categories count from 0");
-    check_fault((lam_attribute){"x", "p q"}, "a b", 0.5f, "'x' is 0.5");
-    check_fault((lam_attribute){0}, "a b", 0, "each attribute needs a name");
+    check_fault((lam_classifier_attribute){"x"}, "a", 0, "example 0 has label 1");
+    check_fault((lam_classifier_attribute){"x"}, "a a", 0, "'label_names' lists 'a' twice");
+    check_fault((lam_classifier_attribute){"x"}, "a b", INFINITY, "example 0: 'x' is infinite");
+    check_fault((lam_classifier_attribute){"x", "p q"}, "a b", 2,
+                "'x' is 2, but its categories count from 0");
+    check_fault((lam_classifier_attribute){"x", "p q"}, "a b", 0.5f, "'x' is 0.5");
+    check_fault((lam_classifier_attribute){0}, "a b", 0, "each attribute needs a name");
     CHECK(!lam_classifier_learn(NULL, NULL));
 }
 

@@ -157,7 +157,7 @@ static void under_noise_the_centre_beats_the_luckiest(void) {
             lam_genetic_tell(search, genome.ticket, distance_from_home(&genome) + error, NULL);
         }
         float centre[LENGTH];
-        REQUIRE(lam_genetic_best(search, &genome) && lam_genetic_centre(search, centre));
+        REQUIRE(lam_genetic_best(search, &genome) && lam_genetic_center(search, centre));
         luckiest += distance_from_home(&genome);
         centres += distance_from_home(&(lam_genome){.reals = centre});
         lam_genetic_destroy(search);

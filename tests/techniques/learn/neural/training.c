@@ -45,7 +45,7 @@ static void each_optimiser_and_loss_learns_what_holds_on_fresh_rows(void) {
                                 LAM_ACTIVATION_LINEAR};
     for (uint32_t i = 0; i < 2 * LAM_COUNT(outputs); i++) {
         lam_neural *network = make_network(outputs[i / 2]);
-        const lam_training_def def = {.optimiser = i % 2, .rate = 0.05f, .epochs = 200};
+        const lam_training_def def = {.optimizer = i % 2, .rate = 0.05f, .epochs = 200};
         lam_neural_marks marks;
         REQUIRE(!lam_neural_train(network, &seen.examples, &def, NULL, NULL));
         REQUIRE(!lam_neural_test(network, &fresh.examples, LAM_LOSS_USUAL, &marks, NULL));
@@ -56,21 +56,21 @@ static void each_optimiser_and_loss_learns_what_holds_on_fresh_rows(void) {
 
 /* One row, on which the output is weight + bias and should be 5. */
 static void steps_follow_the_published_rules(void) {
-    for (uint32_t optimiser = 0; optimiser < 2; optimiser++) {
+    for (uint32_t optimizer = 0; optimizer < 2; optimizer++) {
         lam_neural *unit = lam_neural_create(&(lam_neural_def){1, {0}, 1}, NULL);
         REQUIRE(unit && !lam_neural_set_weights(unit, (float[]){1, 0}, NULL) &&
                 !lam_neural_set_scales(unit, NULL, NULL, NULL));
         const lam_training_def def = {
-            .optimiser = optimiser, .rate = 0.02f, .decay = 0.5f, .epochs = 5, .averaging = -1};
+            .optimizer = optimizer, .rate = 0.02f, .decay = 0.5f, .epochs = 5, .averaging = -1};
         REQUIRE(!lam_neural_train(unit, &(lam_examples){&(float){1}, &(float){5}, 1, 1, 1}, &def,
                                   NULL, NULL));
         double weight = 1, bias = 0, mean = 0, square = 0;
         for (int step = 1; step <= 5; step++) {
             const double slope = weight + bias - 5;
-            mean = 0.9 * mean + (optimiser == LAM_OPTIMISER_ADAM ? 0.1 : 1) * slope;
+            mean = 0.9 * mean + (optimizer == LAM_OPTIMIZER_ADAM ? 0.1 : 1) * slope;
             square = 0.999 * square + 0.001 * slope * slope;
             const double adam = mean / (1 - pow(0.9, step)) / sqrt(square / (1 - pow(0.999, step)));
-            const double move = 0.02 * (optimiser == LAM_OPTIMISER_ADAM ? adam : mean);
+            const double move = 0.02 * (optimizer == LAM_OPTIMIZER_ADAM ? adam : mean);
             weight = weight * (1 - 0.02 * 0.5) - move;
             bias -= move;
         }
@@ -184,7 +184,7 @@ static void divergence_leaves_a_network_that_works(void) {
     lessons seen;
     make_circle(&seen, 1, 0);
     lam_neural *network = make_network(LAM_ACTIVATION_LINEAR);
-    const lam_training_def def = {.optimiser = LAM_OPTIMISER_MOMENTUM, .rate = 100};
+    const lam_training_def def = {.optimizer = LAM_OPTIMIZER_MOMENTUM, .rate = 100};
     lam_training_progress end;
     CHECK_INT(lam_neural_train(network, &seen.examples, &def, &end, NULL), LAM_FAILED);
     float outputs[2];
@@ -262,7 +262,7 @@ static const char *read_as_text(const char *first, const char *second,
     lam_writer text = {0};
     if (lam_examples_read(&draft, files, second ? 2 : 1, &columns, &table)) {
         const lam_examples *all = &table.examples;
-        lam_write_text(&text, "%s", lam_activation_name(table.shape.output));
+        lam_write_text(&text, "%s", lam_activation_text(table.shape.output));
         for (uint32_t i = 0; i < all->input_count + all->output_count; i++) {
             const bool is_input = i < all->input_count;
             const uint32_t at = is_input ? i : i - all->input_count;

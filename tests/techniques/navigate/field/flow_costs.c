@@ -15,7 +15,7 @@ static lam_cell cell_number(const lam_cells *cells, int32_t index) {
 }
 
 static bool is_open(const land *made, lam_cell cell) {
-    return lam_passage_cost(land_passage(made), cell) != LAM_BLOCKED;
+    return lam_passage_cost(land_passage(made), cell) != LAM_TERRAIN_BLOCKED;
 }
 
 static bool is_close(double actual, double expected) {
@@ -224,11 +224,11 @@ static void a_repair_takes_steps_in_proportion_to_what_changed(void) {
     CHECK_INT(steps_to_finish(made.flow), SIDE * SIDE);
     CHECK_INT(steps_to_finish(made.flow), 0);
     /* As cheap a way leads round this on either side, so no cost changes. */
-    lam_terrain_set(made.terrain, (lam_cell){90, 50}, LAM_BLOCKED, NULL);
+    lam_terrain_set(made.terrain, (lam_cell){90, 50}, LAM_TERRAIN_BLOCKED, NULL);
     CHECK_BETWEEN(steps_to_finish(made.flow), 1, 100);
     /* This shades a strip. */
     lam_terrain_fill_rectangle(made.terrain, lam_vec2_make(100, 9), lam_vec2_make(101, 12),
-                               LAM_BLOCKED, NULL);
+                               LAM_TERRAIN_BLOCKED, NULL);
     CHECK_BETWEEN(steps_to_finish(made.flow), 60, 0.1 * SIDE * SIDE);
     lam_influence_stamp(made.danger, &(lam_stamp){{150, 150}, .radius = 3}, NULL);
     CHECK(!lam_flow_is_ready(made.flow));
@@ -239,7 +239,7 @@ static void a_repair_takes_steps_in_proportion_to_what_changed(void) {
 static void a_range_bounds_the_work(void) {
     const plain made = make_plain((lam_flow_def){.range = 10, .flee = true});
     CHECK_BETWEEN(steps_to_finish(made.flow), 300, 2000);
-    lam_terrain_set(made.terrain, (lam_cell){90, 50}, LAM_BLOCKED, NULL);
+    lam_terrain_set(made.terrain, (lam_cell){90, 50}, LAM_TERRAIN_BLOCKED, NULL);
     CHECK_INT(steps_to_finish(made.flow), 0);
     release_plain(made);
 }

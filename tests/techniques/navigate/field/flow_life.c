@@ -131,8 +131,8 @@ static void a_field_that_is_wanted_again_catches_up(void) {
     lam_flow_set *set = lam_flow_set_create(&(lam_flow_set_def){terrain}, NULL);
     want(set, wish_at(1, 1), 1);
     lam_flow_set_run(set, NULL, NULL);
-    lam_terrain_fill_rectangle(terrain, lam_vec2_make(5, 0), lam_vec2_make(6, 20), LAM_BLOCKED,
-                               NULL);
+    lam_terrain_fill_rectangle(terrain, lam_vec2_make(5, 0), lam_vec2_make(6, 20),
+                               LAM_TERRAIN_BLOCKED, NULL);
     lam_flow_set_run(set, NULL, NULL);
     CHECK_INT(status_at(set, wish_at(1, 1), 6.5f, 1.5f), LAM_PATH_PENDING);
     want(set, wish_at(1, 1), 1);
@@ -155,7 +155,7 @@ static void a_warm_set_allocates_nothing(void) {
     for (int32_t i = 0; i < 60; i++) {
         warm = i == 10 ? heap.requests : warm;
         CHECK_INT(want(set, (lam_flow_wish){{(float)(i % 20), 3}, .flee = i % 2}, 3), LAM_OK);
-        lam_terrain_set(terrain, (lam_cell){i * 7 % 20, i % 19}, LAM_BLOCKED, NULL);
+        lam_terrain_set(terrain, (lam_cell){i * 7 % 20, i % 19}, LAM_TERRAIN_BLOCKED, NULL);
         lam_flow_set_run(set, &(uint32_t){900}, NULL);
     }
     CHECK_INT(heap.requests, warm);

@@ -33,7 +33,7 @@ static void paint(land *made) {
     const lam_vec2 most = {least.x + (lying ? length : width) * size.x,
                            least.y + (lying ? width : length) * size.y};
     const float open = made->weighted ? lam_random_range(&made->dice, 0.3f, 6) : 1;
-    const float cost = one_in(made, 2) ? LAM_BLOCKED : open;
+    const float cost = one_in(made, 2) ? LAM_TERRAIN_BLOCKED : open;
     REQUIRE(lam_terrain_fill_rectangle(made->terrain, least, most, cost, NULL) == LAM_OK);
 }
 
@@ -113,8 +113,8 @@ static lam_cell shifted(const lam_cells *cells, lam_cell cell, int32_t columns, 
 
 static double ground(const land *made, const lam_passage *passage, lam_cell cell) {
     const float cost = lam_passage_cost(passage, cell);
-    if (cost == LAM_BLOCKED || made->def.caution == 0 || made->def.flee) {
-        return cost == LAM_BLOCKED ? HUGE_VAL : (double)cost;
+    if (cost == LAM_TERRAIN_BLOCKED || made->def.caution == 0 || made->def.flee) {
+        return cost == LAM_TERRAIN_BLOCKED ? HUGE_VAL : (double)cost;
     }
     const lam_vec2 center = lam_cells_center(lam_passage_cells(passage), cell);
     const float danger = lam_influence_sample(made->danger, center, NULL);
@@ -124,8 +124,8 @@ static double ground(const land *made, const lam_passage *passage, lam_cell cell
 double land_move(const land *made, lam_cell from, int32_t columns, int32_t rows) {
     const lam_passage *passage = land_passage(made);
     const lam_cells *cells = lam_passage_cells(passage);
-    if (lam_passage_cost(passage, shifted(cells, from, columns, 0)) == LAM_BLOCKED ||
-        lam_passage_cost(passage, shifted(cells, from, 0, rows)) == LAM_BLOCKED) {
+    if (lam_passage_cost(passage, shifted(cells, from, columns, 0)) == LAM_TERRAIN_BLOCKED ||
+        lam_passage_cost(passage, shifted(cells, from, 0, rows)) == LAM_TERRAIN_BLOCKED) {
         return HUGE_VAL;
     }
     return hypot(columns * (double)cells->cell_size.x, rows * (double)cells->cell_size.y) *
@@ -189,8 +189,8 @@ lam_terrain *land_drawn(const char *const *rows, uint32_t row_count) {
     REQUIRE(terrain);
     for (lam_cell cell = {0, 0}; cell.row < (int32_t)row_count; cell.row++) {
         for (cell.column = 0; cell.column < columns; cell.column++) {
-            lam_terrain_set(terrain, cell, rows[cell.row][cell.column] == '#' ? LAM_BLOCKED : 1,
-                            NULL);
+            lam_terrain_set(terrain, cell,
+                            rows[cell.row][cell.column] == '#' ? LAM_TERRAIN_BLOCKED : 1, NULL);
         }
     }
     return terrain;
@@ -205,7 +205,7 @@ float land_room(const lam_terrain *terrain, lam_vec2 point, float radius) {
     float least = 2 * radius;
     for (lam_cell cell = {0, row - reach}; cell.row <= row + reach; cell.row++) {
         for (cell.column = column - reach; cell.column <= column + reach; cell.column++) {
-            if (lam_terrain_cost(terrain, cell) == LAM_BLOCKED) {
+            if (lam_terrain_cost(terrain, cell) == LAM_TERRAIN_BLOCKED) {
                 const lam_vec2 gap = lam_vec2_subtract(lam_cells_center(cells, cell), point);
                 least = lam_min(least, hypotf(lam_max(fabsf(gap.x) - size.x / 2, 0),
                                               lam_max(fabsf(gap.y) - size.y / 2, 0)));

@@ -64,7 +64,7 @@ static lam_terrain *make_maze(lam_random *dice, float size, float density) {
     REQUIRE(terrain);
     for (int32_t i = 1; i < SIDE * SIDE; i++) {
         lam_terrain_set(terrain, (lam_cell){i % SIDE, i / SIDE},
-                        lam_random_chance(dice, density) ? LAM_BLOCKED : 1, NULL);
+                        lam_random_chance(dice, density) ? LAM_TERRAIN_BLOCKED : 1, NULL);
     }
     return terrain;
 }
@@ -211,8 +211,8 @@ static void walls_that_only_cast_can_be_got_round(void) {
 
 static void the_way_across_a_seam_is_taken_and_its_walls_are_felt(void) {
     lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){20, 9, .wrap_x = true}, NULL);
-    lam_terrain_fill_rectangle(terrain, lam_vec2_make(0, 3), lam_vec2_make(1, 6), LAM_BLOCKED,
-                               NULL);
+    lam_terrain_fill_rectangle(terrain, lam_vec2_make(0, 3), lam_vec2_make(1, 6),
+                               LAM_TERRAIN_BLOCKED, NULL);
     const lam_walls walls = lam_terrain_walls(terrain);
     const lam_plane plane = {.wrap = {20, 0}};
     const lam_vec2 goal = {3, 4.4f};

@@ -16,7 +16,7 @@ static const char SCENARIO[] = "version 1\n0\tkeep.map\t4\t2\t0\t0\t1\t1\t2.00\n
 /* Its rows as . and @, each ended by a slash; or else the fault. */
 static lam_error describe_map(const char *text) {
     lam_error told = {LAM_OK, ""};
-    lam_terrain *terrain = lam_moving_ai_load_map(&(lam_file){"m", text}, NULL, &told);
+    lam_terrain *terrain = lam_terrain_from_moving_ai(&(lam_file){"m", text}, NULL, &told);
     char *end = told.message;
     for (int32_t row = 0; terrain && row < lam_terrain_cells(terrain)->rows; row++) {
         for (int32_t column = 0; column < lam_terrain_cells(terrain)->columns; column++) {
@@ -64,14 +64,14 @@ static void seeded_maps_come_back_exactly_in_their_frame(void) {
         }
         const lam_terrain_def frame = {.origin = {-8, 2}, .cell_size = {16}};
         lam_terrain *terrain =
-            lam_moving_ai_load_map(&(lam_file){"m", (const char *)text.bytes}, &frame, NULL);
+            lam_terrain_from_moving_ai(&(lam_file){"m", (const char *)text.bytes}, &frame, NULL);
         REQUIRE(terrain);
         const lam_cells *cells = lam_terrain_cells(terrain);
         CHECK(cells->columns == columns && cells->rows == rows);
         CHECK_NEAR(lam_cells_center(cells, (lam_cell){0, 0}).y, 10, 0);
         for (int32_t i = 0; i < columns * rows; i++) {
             CHECK_NEAR(lam_terrain_cost(terrain, (lam_cell){i % columns, i / columns}),
-                       lam_random_below(&again, 7) < 3 ? 1 : LAM_BLOCKED, 0);
+                       lam_random_below(&again, 7) < 3 ? 1 : LAM_TERRAIN_BLOCKED, 0);
         }
         lam_terrain_destroy(terrain);
         lam_writer_release(&text);
@@ -133,7 +133,7 @@ static void a_claimed_size_takes_no_memory(void) {
 /* Reads it for MAP, and checks a part of the faults and warnings; "" for none. */
 static lam_scenario read_scenario(lam_draft *draft, const char *text, bool is_sound,
                                   const char *told) {
-    lam_terrain *terrain = lam_moving_ai_load_map(&(lam_file){"m", MAP}, NULL, NULL);
+    lam_terrain *terrain = lam_terrain_from_moving_ai(&(lam_file){"m", MAP}, NULL, NULL);
     lam_scenario scenario;
     CHECK(lam_moving_ai_read_scenario(draft, &(lam_file){"s", text}, terrain, &scenario) ==
           is_sound);
@@ -220,7 +220,7 @@ static void any_allocation_may_fail(void) {
         heap = (test_heap){.fail_at = fail_at, .stays_short = true};
         const lam_terrain_def frame = {.allocator = test_heap_allocator(&heap)};
         lam_error error = {LAM_OK};
-        lam_terrain *terrain = lam_moving_ai_load_map(&(lam_file){"m", MAP}, &frame, &error);
+        lam_terrain *terrain = lam_terrain_from_moving_ai(&(lam_file){"m", MAP}, &frame, &error);
         lam_draft draft = {{frame.allocator}};
         lam_scenario scenario = {0};
         if (terrain &&

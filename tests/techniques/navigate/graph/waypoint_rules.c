@@ -33,7 +33,7 @@ static lam_terrain *two_rooms(void) {
     lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){20, 10}, NULL);
     for (int32_t row = 0; row < 10; row++) {
         if (row != 2 && (row < 6 || row > 8)) {
-            lam_terrain_set(terrain, (lam_cell){10, row}, LAM_BLOCKED, NULL);
+            lam_terrain_set(terrain, (lam_cell){10, row}, LAM_TERRAIN_BLOCKED, NULL);
         }
     }
     return terrain;

@@ -176,15 +176,15 @@ static void side_lines_leave_each_other_room(void) {
 }
 
 typedef struct patch {
-    lam_racetrack_spot centre;
+    lam_racetrack_spot center;
     float length, width, grip;
     float lap;
 } patch;
 
 static float patch_grip(const void *user, lam_racetrack_spot spot) {
     const patch *oil = user;
-    return fabsf(remainderf(spot.along - oil->centre.along, oil->lap)) < oil->length / 2 &&
-                   fabsf(spot.across - oil->centre.across) < oil->width / 2
+    return fabsf(remainderf(spot.along - oil->center.along, oil->lap)) < oil->length / 2 &&
+                   fabsf(spot.across - oil->center.across) < oil->width / 2
                ? oil->grip
                : 1;
 }

@@ -132,7 +132,7 @@ static void units_mirrors_and_the_start_do_not_change_the_time(void) {
         for (uint32_t i = 0; i < road.count; i++) {
             const lam_racetrack_point point = road.points[(i + 37 * k) % road.count];
             other.points[i] =
-                (lam_racetrack_point){{-point.centre.x * scale, point.centre.y * scale},
+                (lam_racetrack_point){{-point.center.x * scale, point.center.y * scale},
                                       point.left * scale,
                                       point.right * scale};
         }

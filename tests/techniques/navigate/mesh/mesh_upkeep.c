@@ -22,7 +22,8 @@ static lam_terrain *make_pillars(const lam_allocator *allocator) {
         lam_terrain_create(&(lam_terrain_def){ACROSS, ACROSS, .allocator = *allocator}, NULL);
     REQUIRE(terrain);
     for (int32_t i = 0; i < 9; i++) {
-        lam_terrain_set(terrain, (lam_cell){2 + i % 3 * 3, 2 + i / 3 * 3}, LAM_BLOCKED, NULL);
+        lam_terrain_set(terrain, (lam_cell){2 + i % 3 * 3, 2 + i / 3 * 3}, LAM_TERRAIN_BLOCKED,
+                        NULL);
     }
     return terrain;
 }

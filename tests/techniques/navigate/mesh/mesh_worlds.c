@@ -50,7 +50,7 @@ static void graph_terrain(const lam_terrain *terrain, const layout *plan) {
     add_box(corner(plan, 0, 0, reach), corner(plan, ACROSS, ACROSS, -reach), false);
     for (int32_t i = 0; i < ACROSS * ACROSS; i++) {
         const lam_cell cell = {i % ACROSS, i / ACROSS};
-        if (lam_terrain_cost(terrain, cell) == LAM_BLOCKED) {
+        if (lam_terrain_cost(terrain, cell) == LAM_TERRAIN_BLOCKED) {
             add_box(corner(plan, cell.column, cell.row, -reach),
                     corner(plan, cell.column + 1, cell.row + 1, reach), true);
         }
@@ -69,7 +69,7 @@ static lam_terrain *make_terrain(const layout *plan, lam_random *dice) {
     lam_terrain *terrain =
         lam_terrain_create(&(lam_terrain_def){ACROSS, ACROSS, plan->origin, plan->cell_size}, NULL);
     REQUIRE(terrain);
-    scatter(terrain, dice, plan->radius * 2 > plan->cell_size.y ? 7 : 30, LAM_BLOCKED);
+    scatter(terrain, dice, plan->radius * 2 > plan->cell_size.y ? 7 : 30, LAM_TERRAIN_BLOCKED);
     return terrain;
 }
 
@@ -143,7 +143,7 @@ static void paths_on_edited_terrains_equal_a_visibility_graphs(void) {
             }
             lam_pathfinder_destroy(finder);
             lam_mesh_destroy(mesh);
-            scatter(terrain, &dice, 3, LAM_BLOCKED);
+            scatter(terrain, &dice, 3, LAM_TERRAIN_BLOCKED);
             scatter(terrain, &dice, 20, 2);
         }
         lam_terrain_destroy(terrain);
@@ -173,7 +173,7 @@ static void a_meshs_walls_are_the_terrains_own(void) {
         for (uint32_t i = 0; i < 4 * QUERIES; i++) {
             const lam_vec2 from = pick(plan, &dice, false);
             compare_casts(terrain, &walls, from, pick(plan, &dice, false));
-            lam_face faces[2] = {0};
+            lam_wall_face faces[2] = {0};
             CHECK_INT(lam_walls_near(&walls, NULL, from, plan->cell_size.x, &faces[0], 1),
                       lam_walls_near(&cells, NULL, from, plan->cell_size.x, &faces[1], 1));
             CHECK_NEAR(faces[0].distance, faces[1].distance, rounding_of(plan));

@@ -22,7 +22,8 @@ lam_vec2 land_any_point(land *world) {
 }
 
 float land_any_cost(land *world) {
-    const float costs[] = {LAM_BLOCKED, world->plain, LAM_BLOCKED, 0.5f, 2, 3.25f, 12};
+    const float costs[] = {
+        LAM_TERRAIN_BLOCKED, world->plain, LAM_TERRAIN_BLOCKED, 0.5f, 2, 3.25f, 12};
     return costs[land_below(world, world->def.weighted ? (int32_t)LAM_COUNT(costs) : 2)];
 }
 
@@ -158,7 +159,8 @@ land land_make(uint32_t seed, land_def def) {
     const float rubble[] = {0, 0.003f, 0.03f, 0.12f, 0.3f};
     const float share = rubble[land_below(&world, LAM_COUNT(rubble))];
     for (int32_t i = 0; i < cells->columns * cells->rows; i++) {
-        world.costs[i] = lam_random_chance(&world.random, share) ? LAM_BLOCKED : world.plain;
+        world.costs[i] =
+            lam_random_chance(&world.random, share) ? LAM_TERRAIN_BLOCKED : world.plain;
     }
     fill_all(&world);
     for (int32_t left = land_below(&world, def.most_across); left > 0; left--) {
@@ -173,7 +175,7 @@ land land_draw(const char *const *rows, int32_t row_count) {
     furnish(&world);
     for (int32_t i = 0; i < columns * row_count; i++) {
         const char mark = rows[i / columns][i % columns];
-        world.costs[i] = mark == '#' ? LAM_BLOCKED : mark == '.' ? 1 : (float)(mark - '0');
+        world.costs[i] = mark == '#' ? LAM_TERRAIN_BLOCKED : mark == '.' ? 1 : (float)(mark - '0');
     }
     fill_all(&world);
     return world;
@@ -201,7 +203,7 @@ int32_t land_index(const land *world, lam_cell cell) {
 
 float land_cost(const land *world, lam_cell cell) {
     const int32_t index = land_index(world, cell);
-    return index < 0 ? LAM_BLOCKED : world->costs[index];
+    return index < 0 ? LAM_TERRAIN_BLOCKED : world->costs[index];
 }
 
 lam_cell land_block(const land *world, float radius) {
@@ -233,8 +235,8 @@ double land_price(const land *world, lam_cell place, const lam_traveller *who) {
     for (int32_t i = 0; i < block.column * block.row; i++) {
         const float cost = land_cost(
             world, (lam_cell){place.column + i % block.column, place.row + i / block.column});
-        if (cost == LAM_BLOCKED) {
-            return (double)LAM_BLOCKED;
+        if (cost == LAM_TERRAIN_BLOCKED) {
+            return (double)LAM_TERRAIN_BLOCKED;
         }
         dearest = lam_max(dearest, cost);
     }
@@ -354,7 +356,7 @@ double land_clearance(const land *world, lam_vec2 from, lam_vec2 to, double rang
                            (int32_t)floor((y + fmax(rise, 0) + range) / height)};
     for (lam_cell cell = first; cell.row <= last.row; cell.row++) {
         for (cell.column = first.column; cell.column <= last.column; cell.column++) {
-            if (land_cost(world, cell) == LAM_BLOCKED) {
+            if (land_cost(world, cell) == LAM_TERRAIN_BLOCKED) {
                 range = least_distance(&(approach){x - (cell.column + 0.5) * width,
                                                    y - (cell.row + 0.5) * height, run, rise,
                                                    width / 2, height / 2},

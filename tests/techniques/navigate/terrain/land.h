@@ -53,7 +53,7 @@ lam_cell land_block(const land *world, float radius);
 lam_vec2 land_center(const land *world, lam_cell place, float radius);
 lam_cell land_place(const land *world, lam_vec2 point, float radius);
 
-/* With the danger there; LAM_BLOCKED if the body does not fit. */
+/* With the danger there; LAM_TERRAIN_BLOCKED if the body does not fit. */
 double land_price(const land *world, lam_cell place, const lam_traveller *who);
 
 /* A place that the body fits, unless there are very few. */

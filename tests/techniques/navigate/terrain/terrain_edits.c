@@ -120,7 +120,7 @@ static void regions_equal_a_flood_fill_after_any_edits(void) {
 
 static float chequer(void *user, lam_cell cell) {
     (void)user;
-    return (cell.column + cell.row) % 2 ? LAM_BLOCKED : 1;
+    return (cell.column + cell.row) % 2 ? LAM_TERRAIN_BLOCKED : 1;
 }
 
 static void a_chequerboard_has_a_region_for_each_open_cell(void) {
@@ -170,13 +170,13 @@ static void the_nearest_open_place_equals_a_look_at_all(void) {
 
 static void tiles_are_priced_by_a_list_or_else_all_but_zero_block(void) {
     const uint32_t tiles[] = {0, 7, 9, 1234, 9, 5, 0, 1234};
-    const lam_tile_cost costs[] = {{7, LAM_BLOCKED}, {9, 3}};
-    const float listed[] = {1, LAM_BLOCKED, 3, 3, 1, 1};
+    const lam_tile_cost costs[] = {{7, LAM_TERRAIN_BLOCKED}, {9, 3}};
+    const float listed[] = {1, LAM_TERRAIN_BLOCKED, 3, 3, 1, 1};
     lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){3, 2}, NULL);
     for (uint32_t count = 0; count <= 2; count += 2) {
         CHECK_INT(lam_terrain_fill_tiles(terrain, tiles, 4, costs, count, NULL), LAM_OK);
         for (int32_t i = 0; i < 6; i++) {
-            const float unlisted = i % 5 == 0 ? 1 : LAM_BLOCKED;
+            const float unlisted = i % 5 == 0 ? 1 : LAM_TERRAIN_BLOCKED;
             CHECK_NEAR(lam_terrain_cost(terrain, (lam_cell){i % 3, i / 3}),
                        count ? listed[i] : unlisted, 0);
         }
@@ -245,7 +245,7 @@ static void an_edit_too_long_ago_may_have_touched_anything(void) {
     const lam_vec2 far = {6.5f, 0.5f};
     lam_cell first, last;
     for (uint32_t edits = 1; edits <= 300; edits++) {
-        lam_terrain_set(world.terrain, (lam_cell){0, 0}, edits % 2 ? LAM_BLOCKED : 1, NULL);
+        lam_terrain_set(world.terrain, (lam_cell){0, 0}, edits % 2 ? LAM_TERRAIN_BLOCKED : 1, NULL);
         CHECK(lam_terrain_edit(world.terrain, 1, &first, &last) == (edits <= 256));
         CHECK(lam_pathfinder_touched(world.finder, 0, far, far) == (edits > 256));
     }

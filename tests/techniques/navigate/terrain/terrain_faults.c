@@ -6,7 +6,7 @@
 
 static float stripes(void *user, lam_cell cell) {
     if (cell.column % 8 == 4 && cell.row % 20 > 3 && cell.row != cell.column) {
-        return LAM_BLOCKED;
+        return LAM_TERRAIN_BLOCKED;
     }
     return user ? (float)(1 + cell.row % 3) : 1;
 }

@@ -125,8 +125,8 @@ static void a_star_does_so_with_danger(void) {
 static void danger_that_is_off_the_shortest_path_costs_no_steps(void) {
     lam_terrain *terrain = lam_terrain_create(&(lam_terrain_def){60, 60}, NULL);
     lam_influence *danger = lam_influence_create(&(lam_influence_def){.size = {60, 60}, 1}, NULL);
-    lam_terrain_fill_rectangle(terrain, lam_vec2_make(30, 0), lam_vec2_make(31, 40), LAM_BLOCKED,
-                               NULL);
+    lam_terrain_fill_rectangle(terrain, lam_vec2_make(30, 0), lam_vec2_make(31, 40),
+                               LAM_TERRAIN_BLOCKED, NULL);
     lam_pathfinder *finder =
         lam_terrain_pathfinder(terrain, &(lam_terrain_search_def){danger}, NULL);
     lam_path_query query = {{5, 5}, {55, 5}};
@@ -210,7 +210,7 @@ static void searches_to_one_goal_learn_from_each_other_and_cost_what_dijkstra_do
 
 static float street_cost(void *user, lam_cell cell) {
     (void)user;
-    return cell.column % 16 >= 6 && cell.row % 16 >= 6 ? LAM_BLOCKED : 1;
+    return cell.column % 16 >= 6 && cell.row % 16 >= 6 ? LAM_TERRAIN_BLOCKED : 1;
 }
 
 static void in_streets_a_throng_takes_a_fifth_of_the_steps_though_others_search_between(void) {

@@ -118,8 +118,8 @@ static void coordinates_hold_at_square_corners_however_the_points_are_spaced(voi
 static void dense_rounded_points_make_a_smooth_track(void) {
     shape_stadium(&made, 50, 20, 0.03f, 5);
     for (uint32_t i = 0; i < made.count; i++) {
-        lam_vec2 *centre = &made.points[i].centre;
-        *centre = lam_vec2_make(floorf(centre->x * 100) / 100, floorf(centre->y * 100) / 100);
+        lam_vec2 *center = &made.points[i].center;
+        *center = lam_vec2_make(floorf(center->x * 100) / 100, floorf(center->y * 100) / 100);
     }
     check_coordinates(0.01f);
     lam_racetrack *track = shape_track(&made);
@@ -155,9 +155,9 @@ static lam_vec2 corner_of(uint32_t index, bool is_left) {
     REQUIRE(made.count > 0);
     const lam_racetrack_point *point = &made.points[index % made.count];
     const lam_vec2 chord =
-        lam_vec2_subtract(made.points[(index + 1) % made.count].centre,
-                          made.points[(index + made.count - 1) % made.count].centre);
-    return lam_vec2_advance(point->centre, lam_vec2_perpendicular(lam_vec2_normalize(chord)),
+        lam_vec2_subtract(made.points[(index + 1) % made.count].center,
+                          made.points[(index + made.count - 1) % made.count].center);
+    return lam_vec2_advance(point->center, lam_vec2_perpendicular(lam_vec2_normalize(chord)),
                             is_left ? point->left : -point->right);
 }
 
@@ -205,7 +205,7 @@ static void a_small_tangle_in_an_edge_is_kept_off_the_road(void) {
         lam_racetrack *track = shape_track(&made);
         for (uint32_t i = 0; i < made.count; i++) {
             const float along =
-                lam_racetrack_find(track, made.points[i].centre, (lam_vec2){0}).along;
+                lam_racetrack_find(track, made.points[i].center, (lam_vec2){0}).along;
             CHECK_BETWEEN(lam_racetrack_margin(track, corner_of(i, true), along), -1.5, 0.01);
         }
         lam_racetrack_destroy(track);
@@ -227,7 +227,7 @@ static void the_tip_inside_a_widening_bend_is_kept_off_the_road(void) {
         lam_racetrack *track = shape_track(&made);
         for (uint32_t i = 0; i < made.count; i++) {
             const float along =
-                lam_racetrack_find(track, made.points[i].centre, (lam_vec2){0}).along;
+                lam_racetrack_find(track, made.points[i].center, (lam_vec2){0}).along;
             CHECK_BETWEEN(lam_racetrack_margin(track, corner_of(i, true), along), -15, 0.05);
         }
         lam_racetrack_destroy(track);
@@ -277,8 +277,8 @@ static void a_star_has_all_its_crossings_in_order(void) {
     CHECK_INT(count, 7);
     for (uint32_t i = 0; i < count; i++) {
         CHECK(i == 0 || crossings[i - 1].first < crossings[i].first);
-        CHECK_NEAR(distance_between(lam_racetrack_section_at(track, crossings[i].first).centre,
-                                    lam_racetrack_section_at(track, crossings[i].second).centre),
+        CHECK_NEAR(distance_between(lam_racetrack_section_at(track, crossings[i].first).center,
+                                    lam_racetrack_section_at(track, crossings[i].second).center),
                    0, 0.01);
     }
     lam_racetrack_destroy(track);
@@ -329,13 +329,13 @@ static void bad_points_are_refused_by_index(void) {
     shape_stadium(&made, 100, 30, 5, 5);
     made.count = 2;
     check_refused("needs at least 3");
-    made.points[4].centre.y = NAN;
+    made.points[4].center.y = NAN;
     check_refused("points[4]: the centre is");
     made.points[5].left = -1;
     check_refused("points[5]: the widths are 5 and -1");
     made.points[6].left = made.points[6].right = 0;
     check_refused("points[6]: the track has no width");
-    made.points[7].centre.x += 8;
+    made.points[7].center.x += 8;
     check_refused("points[7]: the track doubles back");
     shape_stadium(&made, 0.1f, 0.05f, 0.01f, 5);
     check_refused("same unit");

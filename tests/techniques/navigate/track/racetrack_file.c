@@ -37,7 +37,7 @@ static void check_plain(const char *faults) {
     REQUIRE(track.def.point_count == LAM_COUNT(plain));
     for (size_t i = 0; i < LAM_COUNT(plain); i++) {
         const lam_racetrack_point *point = &track.def.points[i];
-        CHECK(point->centre.x == plain[i].centre.x && point->centre.y == plain[i].centre.y &&
+        CHECK(point->center.x == plain[i].center.x && point->center.y == plain[i].center.y &&
               point->right == plain[i].right && point->left == plain[i].left);
     }
 }
@@ -64,14 +64,14 @@ static void every_way_of_saving_reads_alike(void) {
     };
     for (size_t i = 0; i < LAM_COUNT(texts); i++) {
         check_plain(read_text(texts[i]));
-        CHECK(lam_racetrack_recognise(&draft, &(lam_file){"t.csv", texts[i]}));
+        CHECK(lam_racetrack_recognize(&draft, &(lam_file){"t.csv", texts[i]}));
     }
     char wide[2 * sizeof(HEADER ROWS) + 2] = "\xFF\xFE";
     for (size_t i = 0; i < strlen(HEADER ROWS); i++) {
         wide[2 + 2 * i] = (HEADER ROWS)[i];
     }
     check_plain(read_sized(wide, 2 + 2 * strlen(HEADER ROWS), false));
-    CHECK(!lam_racetrack_recognise(&draft, &(lam_file){"a.csv", "1,1,2,2,0.5,1\n"}));
+    CHECK(!lam_racetrack_recognize(&draft, &(lam_file){"a.csv", "1,1,2,2,0.5,1\n"}));
 }
 
 static void a_reversed_file_is_the_same_road(void) {
@@ -103,8 +103,8 @@ static void a_whole_width_needs_its_header(void) {
 static void a_surveyors_coordinates_keep_their_millimetres(void) {
     CHECK_TEXT(read_text("500000.001,5400000,4,4\n500090,5400000,4,4\n500040,5400070.002,4,4\n"),
                "");
-    CHECK_NEAR(track.origin_x + (double)track.def.points[0].centre.x, 500000.001, 1e-4);
-    CHECK_NEAR(track.origin_y + (double)track.def.points[2].centre.y, 5400070.002, 1e-4);
+    CHECK_NEAR(track.origin_x + (double)track.def.points[0].center.x, 500000.001, 1e-4);
+    CHECK_NEAR(track.origin_y + (double)track.def.points[2].center.y, 5400070.002, 1e-4);
 }
 
 static void faults_come_with_their_lines(void) {
@@ -187,10 +187,10 @@ static void an_open_track_is_rounded_between_its_ends_in_any_unit(void) {
         CHECK(lam_racetrack_round(&own, &(lam_racetrack_rounding){.spacing = 4 * size}, &def));
         CHECK_INT(own.fault_count, 0);
         CHECK_INT(def.point_count, 6 * 13 + 1);
-        CHECK(def.points[0].centre.x == typed[0].centre.x &&
-              def.points[def.point_count - 1].centre.x == typed[6].centre.x);
+        CHECK(def.points[0].center.x == typed[0].center.x &&
+              def.points[def.point_count - 1].center.x == typed[6].center.x);
         for (uint32_t i = 0; i < def.point_count; i++) {
-            CHECK_BETWEEN(lam_vec2_length(def.points[i].centre) / size, 98.4, 100.5);
+            CHECK_BETWEEN(lam_vec2_length(def.points[i].center) / size, 98.4, 100.5);
         }
         lam_draft_release(&own);
     }

@@ -69,7 +69,7 @@ static bool is_on_the_way(const parade *scene, const lam_marcher *member) {
 
 static void inspect(parade *scene, uint32_t index) {
     const lam_marcher *member = &scene->members[index];
-    lam_face face;
+    lam_wall_face face;
     if (lam_walls_near(&scene->walls, &scene->plane, member->kept.spot, 0.5f, &face, 1) > 0) {
         scene->least_clearance = lam_min(scene->least_clearance, face.distance);
     } else if (lam_walls_cast(&scene->walls, &scene->plane, member->kept.spot,

@@ -24,7 +24,9 @@ static float cost_of(void *user, lam_cell cell) {
     const survey *land = user;
     const bool is_shunned =
         land->berth > 0 && camp_is_within(center_of(cell), land->shunned, land->berth);
-    return model_ground_is_open(model_ground_at(land->map, cell)) && !is_shunned ? 1 : LAM_BLOCKED;
+    return model_ground_is_open(model_ground_at(land->map, cell)) && !is_shunned
+               ? 1
+               : LAM_TERRAIN_BLOCKED;
 }
 
 static void release(void *data) {

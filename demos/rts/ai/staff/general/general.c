@@ -173,8 +173,8 @@ static void draw_plans(const staff *office, assembly_overlay overlay, const lam_
     lam_source_info source;
     for (uint32_t i = 0;
          lam_signal_inspect(office->world, office->general, home->wants, i, &source); i++) {
-        if (source.standing != LAM_SILENT) {
-            const bool is_heeded = source.priority > 0 || source.standing == LAM_WINNING;
+        if (source.standing != LAM_STANDING_SILENT) {
+            const bool is_heeded = source.priority > 0 || source.standing == LAM_STANDING_WINNING;
             draw_account(home, &count, source.value, is_heeded, &line, draw);
         }
     }

@@ -340,7 +340,7 @@ static bool find_gate(const household *home, const holdings *count, town_gate *g
     lam_vec2 road = count->seat;
     for (uint32_t step = 1; land && step <= GATE_REACH; step++) {
         const uint32_t inside = lam_analysis_region_at(land, road);
-        const lam_region *region = lam_analysis_region(land, inside);
+        const lam_map_region *region = lam_analysis_region(land, inside);
         road = survey_advance(home->land, road, 1);
         const uint32_t beyond = lam_analysis_region_at(land, road);
         float least = INFINITY;

@@ -8,8 +8,9 @@ struct survey {
 };
 
 static float cost_of(void *user, lam_cell cell) {
-    return model_ground_is_open(model_ground_at(((const survey *)user)->map, cell)) ? 1
-                                                                                    : LAM_BLOCKED;
+    return model_ground_is_open(model_ground_at(((const survey *)user)->map, cell))
+               ? 1
+               : LAM_TERRAIN_BLOCKED;
 }
 
 static lam_vec2 centre_of(lam_cell cell) {
