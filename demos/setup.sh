@@ -83,22 +83,33 @@ install_packages() {
     say "packages are missing; as root, run: apt-get install ${missing[*]}"
 }
 
-# Meson remembers what it did not find, so it starts afresh once the packages have changed.
+# Meson remembers what it did not find, so it starts afresh once the packages have changed. What was
+# compiled is put back, and Ninja builds again only that whose command or sources differ.
+set_up_afresh() {
+    local kept status=0
+    kept=$(mktemp -d "$root/build-kept.XXXXXX")
+    mv "$build"/{framework,demos,docs,tests,.ninja_log,.ninja_deps} "$kept" 2>/dev/null || true
+    meson setup --wipe "$build" "$root" || status=1
+    cp --archive --link --no-clobber "$kept"/{*,.ninja_*} "$build" 2>/dev/null || true
+    rm -rf "$kept"
+    return "$status"
+}
+
 configure() {
-    local stamp=$build/missing-packages.txt absent='' afresh=()
+    local stamp=$build/missing-packages.txt absent='' set_up=(meson setup "$build" "$root")
     if is_debian; then
         absent=$(missing_packages "${game_packages[@]}" "${test_packages[@]}" "${peer_packages[@]}")
     fi
     if [[ -f $build/build.ninja ]]; then
         [[ -f $stamp ]] || echo "$absent" >"$stamp"
         [[ $(<"$stamp") != "$absent" ]] || return 0
-        afresh=(--wipe)
+        set_up=(set_up_afresh)
     fi
     if ! command -v meson >/dev/null || ! command -v ninja >/dev/null; then
         say "cannot build without Meson and Ninja"
         exit 1
     fi
-    meson setup ${afresh[@]+"${afresh[@]}"} "$build" "$root" </dev/null >&2 9<&- || exit 1
+    "${set_up[@]}" </dev/null >&2 9<&- || exit 1
     echo "$absent" >"$stamp"
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs a finished build that has every feature, and uses it with the checkout out of reach.
+# Installs a build that has every feature, and uses it with the checkout out of reach.
 #
 #     install.sh BUILD [CHECK...]      the checks are those of use.sh; all of them if none is named
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -9,7 +9,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # The files do not go where the build expects them, so this tries moving a prefix too.
-quietly meson install -C "$1" --no-rebuild --destdir "$work/staged"
+quietly meson install -C "$1" --destdir "$work/staged"
 found=$(find "$work/staged" -name lamina.pc)
 mv "$work/staged$(sed -n 's/^prefix=//p' "$found")" "$work/prefix"
 find "$work/prefix" -name '*.pc' -exec sed -i "s|^prefix=.*|prefix=$work/prefix|" {} +
