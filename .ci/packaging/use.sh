@@ -45,7 +45,7 @@ check_headers() {
     local flags=(-Wall -Wextra -Wpedantic -Werror -fsyntax-only "-I$prefix/include") standard
     find "$prefix/include" -name '*.h' -printf '#include <%P>\n' >all.c
     find "$prefix/include" -name '*.h' -print0 | xargs -0 cc -std=c11 "${flags[@]}" all.c
-    for standard in c++17 c++20; do
+    for standard in c++11 c++20; do
         g++ -x c++ -std=$standard "${flags[@]}" all.c
         clang++ -x c++ -std=$standard "${flags[@]}" all.c
     done

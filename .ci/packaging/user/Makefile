@@ -20,4 +20,4 @@ addons-static: addons.c
 	    $$(pkg-config --libs "$$(pkg-config --print-requires-private $(ADDONS) | xargs)") -pthread
 
 chase: chase.cpp
-	$(CXX) -std=c++17 $(WARNINGS) $< $$(pkg-config --cflags --libs lamina) -o $@
+	$(CXX) -std=c++11 $(WARNINGS) $< $$(pkg-config --cflags --libs lamina) -o $@
