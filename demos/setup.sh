@@ -7,7 +7,7 @@ may_install=true
 # shellcheck disable=SC2034
 tool=framework/cli/lamina
 
-game_packages=(gcc libc6-dev meson ninja-build pkgconf libchipmunk-dev libsdl2-dev
+game_packages=(gcc libc6-dev meson ninja-build pkgconf uthash-dev libchipmunk-dev libsdl2-dev
     libsdl2-ttf-dev libsdl2-image-dev fonts-dejavu-core libyaml-dev libjansson-dev liblua5.4-dev
     libexpat1-dev zlib1g-dev libzstd-dev libnats-dev)
 test_packages=(locales libcunit1-dev libgeos-dev xvfb xdotool nats-server openssl)

@@ -1,3 +1,7 @@
+if not cc.has_header('uthash.h')
+  error('uthash.h is missing: install uthash, which Debian calls uthash-dev')
+endif
+
 lamina_sources = files()
 lamina_args = ['-DLAM_BUILDING']
 lamina_needs = [math_dep]

@@ -1,36 +1,24 @@
 /* Writing arrays of structs, and each table's description the first time that it is used. */
 #include "archive_detail.h"
 
-#include <string.h>
+/* The index lives in the archive's arena, and goes with it. */
+#define HASH_NONFATAL_OOM 1
+#define uthash_malloc(size) lam_arena_allocate(&detail->arena, 1, size)
+#define uthash_free(block, size) ((void)(block))
+#include <uthash.h>
 
-/* The index is a digital search tree, by address. It lives in the archive's arena. */
 typedef struct written_table {
-    struct written_table *below[2];
+    UT_hash_handle hh;
     const void *address;
     uint32_t number;
     uint32_t bytes; /* of one stored item */
     bool verbatim;  /* those bytes are just the struct's */
 } written_table;
 
-/* The turns to take, from the top bit down. Multiplying spreads addresses that lie close. */
-static uint64_t way_to(const void *address) {
-    return (uint64_t)(uintptr_t)address * 0x9E3779B97F4A7C15U;
-}
-
 static const written_table *find_written(const archive_detail *detail, const void *address) {
-    const written_table *written = detail->written;
-    for (uint64_t way = way_to(address); written && written->address != address; way <<= 1U) {
-        written = written->below[way >> 63U];
-    }
+    written_table *written = NULL;
+    HASH_FIND_PTR(detail->written, &address, written);
     return written;
-}
-
-static void add_written(archive_detail *detail, written_table *written) {
-    written_table **link = &detail->written;
-    for (uint64_t way = way_to(written->address); *link; way <<= 1U) {
-        link = &(*link)->below[way >> 63U];
-    }
-    *link = written;
 }
 
 /* A struct's table must have been described. */
@@ -87,8 +75,8 @@ static const written_table *describe(archive_detail *detail, const lam_table *ta
     written->number = detail->table_count++;
     written->verbatim = in_place && written->bytes == table->size;
     write_description(detail, table, field_count);
-    add_written(detail, written);
-    return written;
+    HASH_ADD_PTR(detail->written, address, written);
+    return written->hh.tbl ? written : NULL;
 }
 
 static uint8_t *store_items(uint8_t *stored, const lam_table *table, const uint8_t *values,

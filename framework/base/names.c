@@ -3,20 +3,16 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    BRANCH_BITS = 2,
-    BRANCHES = 1 << BRANCH_BITS,
-};
+/* uthash would otherwise exit when memory runs out; this way it leaves `hh.tbl` NULL. */
+#define HASH_NONFATAL_OOM 1
+#define uthash_malloc(size) lam_allocate(allocator, 1, size)
+#define uthash_free(block, size) lam_release(allocator, block, 1, size)
+#include <uthash.h>
 
-/* The entries are a digital search tree: each level branches on the next bits of a name's number.
- * So it is at most 17 deep whatever the names, and the newest entry is always a leaf. */
 typedef struct lam_names_entry {
-    struct lam_names_entry *next;     /* in the order added */
-    struct lam_names_entry *previous; /* the first's is the last */
-    struct lam_names_entry *below[BRANCHES];
+    UT_hash_handle hh;
     lam_name name;
     uint32_t value;
-    uint32_t place; /* in that order */
     char text[];
 } names_entry;
 
@@ -74,31 +70,9 @@ bool lam_word_next(const char **list, lam_word *word) {
 }
 
 static const names_entry *find_entry(const lam_names *names, lam_name name) {
-    const names_entry *entry = names->entries;
-    for (uint32_t way = name.id; entry && entry->name.id != name.id; way >>= BRANCH_BITS) {
-        entry = entry->below[way % BRANCHES];
-    }
+    names_entry *entry = NULL;
+    HASH_FIND_BYHASHVALUE(hh, names->entries, &name, sizeof name, name.id, entry);
     return entry;
-}
-
-/* What points to that name's entry, or would. */
-static names_entry **find_link(lam_names *names, lam_name name) {
-    names_entry **link = &names->entries;
-    for (uint32_t way = name.id; *link && (*link)->name.id != name.id; way >>= BRANCH_BITS) {
-        link = &(*link)->below[way % BRANCHES];
-    }
-    return link;
-}
-
-static void append_entry(lam_names *names, names_entry *entry) {
-    entry->place = lam_names_count(names);
-    *find_link(names, entry->name) = entry;
-    names_entry *first = names->entries;
-    if (entry != first) {
-        entry->previous = first->previous;
-        entry->previous->next = entry;
-    }
-    first->previous = entry;
 }
 
 const char *lam_names_add(lam_names *names, const char *text, uint32_t value, lam_error *error) {
@@ -128,8 +102,11 @@ const char *lam_names_add(lam_names *names, const char *text, uint32_t value, la
         entry->name = name;
         entry->value = value;
         memcpy(entry->text, text, length + 1);
-        append_entry(names, entry);
-        return entry->text;
+        HASH_ADD_BYHASHVALUE(hh, names->entries, name, sizeof name, name.id, entry);
+        if (entry->hh.tbl) {
+            return entry->text;
+        }
+        lam_release(allocator, entry, 1, sizeof *entry + length + 1);
     }
     lam_error_set(error, LAM_NO_MEMORY, "out of memory for the name '%s'", text);
     return NULL;
@@ -152,16 +129,15 @@ const char *lam_names_text(const lam_names *names, lam_name name) {
 }
 
 uint32_t lam_names_count(const lam_names *names) {
-    return names->entries ? names->entries->previous->place + 1 : 0;
+    return HASH_COUNT(names->entries);
 }
 
 void lam_names_truncate(lam_names *names, uint32_t count) {
     const lam_allocator *allocator = &names->allocator;
-    while (names->entries && lam_names_count(names) > count) {
-        names_entry *last = names->entries->previous;
-        last->previous->next = NULL;
-        names->entries->previous = last->previous;
-        *find_link(names, last->name) = NULL;
+    while (names->entries && HASH_COUNT(names->entries) > count) {
+        const UT_hash_table *table = names->entries->hh.tbl;
+        names_entry *last = ELMT_FROM_HH(table, table->tail);
+        HASH_DELETE(hh, names->entries, last);
         lam_release(allocator, last, 1, sizeof *last + strlen(last->text) + 1);
     }
 }
@@ -169,9 +145,9 @@ void lam_names_truncate(lam_names *names, uint32_t count) {
 void lam_names_release(lam_names *names) {
     const lam_allocator *allocator = &names->allocator;
     names_entry *entry = names->entries;
-    names->entries = NULL;
+    HASH_CLEAR(hh, names->entries);
     while (entry) {
-        names_entry *next = entry->next;
+        names_entry *next = entry->hh.next;
         lam_release(allocator, entry, 1, sizeof *entry + strlen(entry->text) + 1);
         entry = next;
     }
@@ -248,7 +224,7 @@ void lam_hint_offer(lam_hint *hint, const char *candidate) {
 }
 
 void lam_hint_offer_all(lam_hint *hint, const lam_names *names) {
-    for (const names_entry *entry = names->entries; entry; entry = entry->next) {
+    for (const names_entry *entry = names->entries; entry; entry = entry->hh.next) {
         lam_hint_offer(hint, entry->text);
     }
 }

@@ -1,5 +1,5 @@
 /* Letters that wait: for their time, for the budget, or to be merged. Two heaps order them, and two
- * hash chains find them by ticket and by likeness. Nothing is allocated as they come and go. */
+ * hash chains find them by ticket and by likeness. uthash would allocate as entries come and go. */
 #include "world.h"
 
 enum {

@@ -6,6 +6,7 @@ name, so `advance` in core/tick.c becomes `advance__tick`, and no two can meet.
 """
 import argparse
 import json
+import os
 import re
 import sys
 from collections import Counter, defaultdict
@@ -19,6 +20,8 @@ FLOORS = ("base", "techniques", "core", "layers")
 INCLUDE = re.compile(r'^#include (?:"([^"]+)"|<(lamina/[^>]+)>).*\n', re.MULTILINE)
 GUARD = re.compile(r"^#ifndef (\w+_H)\n#define \1\n", re.MULTILINE)
 FEATURE = re.compile(r"^#define _\w+_SOURCE\b.*$", re.MULTILINE)
+UTHASH = "#include <uthash.h>\n"
+UTHASH_FOLDERS = ("/usr/local/include", "/usr/include", "/opt/homebrew/include", f"{sys.prefix}/include")
 SYSTEM = re.compile(r"^#include <(?:windows|unistd|pthread|sys/\w+)\.h>", re.MULTILINE)
 
 
@@ -238,24 +241,49 @@ def fill(template, tree, parts):
     return text.replace("@EXACT@\n", read(HERE / "exact.in")).replace("@FILES@\n", "".join(parts))
 
 
-def generate(root):
+def find_uthash():
+    named = [folder for variable in ("CPATH", "C_INCLUDE_PATH")
+             for folder in os.environ.get(variable, "").split(os.pathsep) if folder]
+    for folder in (*named, *UTHASH_FOLDERS):
+        if Path(folder, "uthash.h").is_file():
+            return Path(folder, "uthash.h")
+    raise Fault("cannot find uthash.h: install uthash, which Debian calls uthash-dev, or give --uthash")
+
+
+def embed_uthash(source, uthash):
+    """Whole, with its licence, where it is first included: after the macros that set it up."""
+    before, found, after = source.partition(UTHASH)
+    if not found:
+        return source
+    path = uthash or find_uthash()
+    text = read(path)
+    if "UTHASH_VERSION" not in text:
+        raise Fault(f"{path} is not uthash.h")
+    copy = read(HERE / "uthash.in").replace("@UTHASH@\n", text)
+    return before + copy + after.replace(UTHASH, "/* uthash.h is above. */\n")
+
+
+def generate(root, uthash=None):
     tree = Tree(root)
     spellings = choose_names(tree)
     header = [banner(file) + file.scope.text for file in tree.public]
     source = [banner(file) + rewrite(file, spellings) for file in tree.private]
     return {"lamina.h": fill("lamina.h.in", tree, header),
-            "lamina.c": fill("lamina.c.in", tree, source)}
+            "lamina.c": embed_uthash(fill("lamina.c.in", tree, source), uthash)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where to write them; it is made if need be")
-    folder = parser.parse_args().folder
+    parser.add_argument("--uthash", type=Path, metavar="FILE",
+                        help="the uthash.h to copy into lamina.c; the installed one")
+    options = parser.parse_args()
+    folder = options.folder
     root = HERE.parent.parent
     try:
         if folder.resolve() in (root / "framework", root / "include/lamina"):
             raise Fault(f"{folder} holds a source file of that name; choose another folder")
-        files = generate(root)
+        files = generate(root, options.uthash)
         folder.mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
             path, data = folder / name, text.encode("utf-8")
