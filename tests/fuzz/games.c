@@ -220,7 +220,9 @@ static void run_options(lam_writer *input) {
 }
 
 static void seed_options(void) {
-    const shell_game *game = &kept_run()->game;
+    static shell_run run;
+    EXPECT(open_run(&run, (char[]){"game"}) == LAM_OK);
+    const shell_game *game = &run.game;
     lam_writer line = {0};
     lam_write_text(&line,
                    "game\n--headless\n--seconds=1.5\n--seed\n7\n--without\nmotion,tactics\n"
@@ -232,6 +234,7 @@ static void seed_options(void) {
                        shell_setting_value(&game->options[i], game->default_settings).text);
         fuzz_seed_save(&line);
     }
+    shell_run_release(&run);
 }
 
 int tested_main(const shell_game *game, int count, char **arguments) {

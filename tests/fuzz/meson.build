@@ -102,13 +102,23 @@ foreach name, fuzzer : fuzzers
     dependencies: [fuzzer['needs'], fuzz_needs],
     override_options: quick_build,
   )
-  test(
-    name,
-    find_program('python3'),
-    args: ['-B', files('run'), fuzz_options, '--test', fuzz_program],
-    suite: 'fuzz',
-    protocol: 'tap',
-    timeout: 300,
-    verbose: true,
-  )
+  # These targets make a match for each input, which under the sanitizers takes seconds.
+  parts = {name: []}
+  if name in ['platformer', 'racer', 'rts']
+    parts = {
+      name: ['*-state', '*-options'],
+      name + '-matches': ['*-file', '*-recording', '*-change', '*-memory'],
+    }
+  endif
+  foreach part, patterns : parts
+    test(
+      part,
+      find_program('python3'),
+      args: ['-B', files('run'), fuzz_options, '--test', fuzz_program, patterns],
+      suite: part == name ? 'fuzz' : ['fuzz', 'long'],
+      protocol: 'tap',
+      timeout: 300,
+      verbose: true,
+    )
+  endforeach
 endforeach

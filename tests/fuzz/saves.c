@@ -136,7 +136,7 @@ static void seed_predictor(void) {
 /* These three lie in the caller's memory. Each loads the input, or with none makes a seed. */
 
 static void run_difficulty(lam_writer *input) {
-    lam_difficulty skill;
+    lam_difficulty skill = {0};
     lam_error error = {0};
     EXPECT(lam_difficulty_define(&skill, &(lam_difficulty_def){0}, NULL) == LAM_OK);
     if (input) {
@@ -160,7 +160,7 @@ static void seed_difficulty(void) {
 }
 
 static void run_repertoire(lam_writer *input) {
-    lam_repertoire options;
+    lam_repertoire options = {0};
     lam_random random = lam_random_make(1, 0);
     lam_error error = {0};
     EXPECT(lam_repertoire_define(&options, &(lam_repertoire_def){5}, NULL) == LAM_OK);
@@ -185,7 +185,7 @@ static void seed_repertoire(void) {
 
 static void run_opponent(lam_writer *input) {
     const lam_opponent_kind kinds[] = {{"range"}, {"archer", "range", 2}};
-    lam_opponent model;
+    lam_opponent model = {0};
     lam_error error = {0};
     EXPECT(lam_opponent_define(&model, &(lam_opponent_def){kinds, 2}, NULL) == LAM_OK);
     if (input) {

@@ -162,7 +162,7 @@ static void play_tick(void *user, lam_world *world) {
     while (lam_bus_next(world, LAM_TOPIC_FINISHED, &message)) {
         const lam_finish *finish = message.payload;
         if (lam_name_equal(finish->behavior, errand) && finish->result != LAM_RESULT_PREEMPTED &&
-            lam_agent_exists(world, message.sender)) {
+            lam_agent_body(world, message.sender)) {
             place->arrived += finish->result == LAM_RESULT_SUCCEEDED;
             give_errand(place, message.sender);
         }

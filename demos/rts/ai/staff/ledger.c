@@ -26,12 +26,36 @@ static void transfer_slots(lam_archive *archive, const lam_table *table, void *s
     lam_archive_values(archive, table, slots, *count);
 }
 
+/* The staff indexes its tables by these without asking. */
+static bool is_in_range(const ledger *book) {
+    bool fits = true;
+    for (uint32_t slot = 0; fits && slot < book->own_count; slot++) {
+        const dispatch_own *told = &book->own[slot].told;
+        fits = told->thing.kind < MODEL_MAX_KINDS && told->work_count <= GAME_MAX_WORKS;
+        for (uint32_t i = 0; fits && i < told->work_count; i++) {
+            const game_work *work = &told->works[i];
+            fits = work->verb == GAME_RESEARCH ? work->kind < MODEL_MAX_TECHS
+                                               : work->kind < MODEL_MAX_KINDS;
+        }
+    }
+    for (uint32_t slot = 0; fits && slot < book->foe_count; slot++) {
+        fits = book->foes[slot].thing.kind < MODEL_MAX_KINDS;
+    }
+    for (uint32_t slot = 0; fits && slot < book->wild_count; slot++) {
+        fits = book->wild[slot].thing.kind < MODEL_MAX_KINDS;
+    }
+    return fits;
+}
+
 static void transfer(void *data, lam_archive *archive) {
     ledger *book = data;
     lam_archive_values(archive, &dispatch_stock_table, &book->state, 1);
     transfer_slots(archive, &ledger_own_table, book->own, &book->own_count);
     transfer_slots(archive, &ledger_other_table, book->foes, &book->foe_count);
     transfer_slots(archive, &ledger_other_table, book->wild, &book->wild_count);
+    if (lam_archive_is_loading(archive) && !is_in_range(book)) {
+        lam_archive_fail(archive, LAM_BAD_DATA, "the ledger holds a thing or a work of no kind");
+    }
 }
 
 const ledger_own *ledger_find_own(const ledger *book, uint32_t id) {

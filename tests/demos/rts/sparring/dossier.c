@@ -5,6 +5,7 @@
 #include "rts/ai/side.h"
 
 #include <lamina/core/fact.h>
+#include <lamina/core/snapshot.h>
 
 #include <string.h>
 
@@ -173,12 +174,38 @@ static void the_file_is_made_kept_in_recordings_and_refused_if_damaged(void) {
     lam_writer_release(&memory);
 }
 
+static void a_saved_ledger_with_a_kind_out_of_range_is_refused(void) {
+    REQUIRE(bout_open(&played, &(bout_def){"forgetful", "idle"}) && bout_play(&played, 0.1));
+    lam_world *world = office()->world;
+    ledger *book = office()->ledger;
+    REQUIRE(book->own_count > 0 && book->wild_count > 0);
+    book->foe_count = 1;
+    book->own[0].told.work_count = 1;
+    uint32_t *const numbers[] = {&book->own[0].told.thing.kind, &book->own[0].told.work_count,
+                                 &book->own[0].told.works[0].kind, &book->foes[0].thing.kind,
+                                 &book->wild[0].thing.kind};
+    const uint64_t hash = lam_world_hash(world);
+    for (uint32_t i = 0; i < LAM_COUNT(numbers); i++) {
+        lam_writer save = {0};
+        const uint32_t sound = *numbers[i];
+        *numbers[i] = MODEL_MAX_KINDS;
+        CHECK_INT(lam_world_save(world, &save), LAM_OK);
+        *numbers[i] = sound;
+        CHECK_INT(lam_world_restore(world, save.bytes, save.size), LAM_BAD_DATA);
+        CHECK_CONTAINS(lam_world_error(world)->message, "of no kind");
+        CHECK(lam_world_hash(world) == hash);
+        lam_writer_release(&save);
+    }
+    bout_close(&played);
+}
+
 int main(void) {
     const test_case cases[] = {
         TEST(it_counters_what_it_has_seen_and_infers_what_that_took),
         TEST(a_blow_that_is_too_hard_betrays_a_technology),
         TEST(a_forgetful_general_learns_nothing),
         TEST(an_attack_is_expected_in_the_next_match_from_the_other_start),
+        TEST(a_saved_ledger_with_a_kind_out_of_range_is_refused),
         TEST(the_file_is_made_kept_in_recordings_and_refused_if_damaged),
     };
     return test_run_in_scratch(cases, LAM_COUNT(cases));
