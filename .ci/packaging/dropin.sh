@@ -59,13 +59,12 @@ by_gcc() {
     gcc -O2 -march=native -fwhole-program "${strict[@]}" whole.c -lm -o whole
     quietly ./whole
     ! fuses whole || fail "gcc fused a multiply and an add in lamina.c"
-
-    x86_64-w64-mingw32-gcc "$level" "${strict[@]}" scene.c lamina.c -lm -o scene.exe
-    echo "MinGW built it"
 }
 
 by_gcc &
 gcc_job=$!
+x86_64-w64-mingw32-gcc "$level" "${strict[@]}" scene.c lamina.c -lm -o scene.exe &
+mingw_job=$!
 
 clang --target=wasm32-wasi "$level" "${strict[@]}" scene.c lamina.c -lm -o scene.wasm
 agrees wasm node --no-warnings --experimental-wasi-unstable-preview1 wasi.mjs scene.wasm 1
@@ -79,3 +78,5 @@ for cxx in g++ clang++; do
     quietly ./user
 done
 wait "$gcc_job"
+wait "$mingw_job"
+echo "MinGW built it"
