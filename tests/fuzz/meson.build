@@ -3,6 +3,7 @@
 fuzz_args = ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())]
 fuzz_needs = [harness_dep]
 fuzz_options = []
+fuzz_sources = files('fuzz.c')
 if cc.get_id() == 'clang' and get_option('b_sanitize').contains('address')
   runtimes = run_command(cc.cmd_array(), '-print-runtime-dir', check: false).stdout().strip()
   foreach ending : ['-' + host_machine.cpu_family(), '', '_osx']
@@ -18,17 +19,14 @@ if cc.get_id() == 'clang' and get_option('b_sanitize').contains('address')
     endif
   endforeach
   if fuzz_options != []
-    # Whole, as libFuzzer's reference to it is weak.
-    fuzz_needs += declare_dependency(
-      link_whole: static_library('fuzz-mutate', 'mutate.c', dependencies: lamina_dep),
-    )
+    fuzz_sources += files('mutate.c')
   else
     programs += {'suite': 'fuzz', 'source': files('fuzz.c'), 'skip': 'needs libclang-rt-dev'}
   endif
 endif
 fuzz_common = static_library(
   'fuzz',
-  'fuzz.c',
+  fuzz_sources,
   c_args: fuzz_args,
   dependencies: fuzz_needs,
   override_options: quick_build,
@@ -98,7 +96,7 @@ foreach name, fuzzer : fuzzers
   fuzz_program = executable(
     'fuzz-' + name,
     fuzzer['sources'],
-    link_with: fuzz_common,
+    link_whole: fuzz_common, # libFuzzer's reference to the mutator is weak
     dependencies: [fuzzer['needs'], fuzz_needs],
     override_options: quick_build,
   )

@@ -38,7 +38,9 @@ static void repeat(const char *piece, size_t times) {
     const size_t length = strlen(piece);
     uint8_t *at = lam_write_space(&text, length * times);
     REQUIRE(at);
-    memcpy(at, piece, length);
+    for (size_t i = 0; i < length; i++) {
+        at[i] = (uint8_t)piece[i];
+    }
     for (size_t done = 1; done < times; done *= 2) {
         memcpy(at + done * length, at, (done < times - done ? done : times - done) * length);
     }
