@@ -10,6 +10,7 @@ build=$(cd "$1" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
+export CC=${CC:-cc} # Meson would choose ccache, which slows a build that is made once
 
 rm -rf "$build/meson-dist"
 quietly meson dist -C "$build" --no-tests --allow-dirty --formats gztar
