@@ -19,8 +19,10 @@ EXTRA = [f"--extra-arg={flag}" for flag in FLAGS]
 # A file that several programs share has several commands, and clang-tidy would run them all.
 commands = {}
 for command in json.loads(Path(sys.argv[1], "compile_commands.json").read_text()):
-    if command["file"].endswith(".c"):
-        commands.setdefault(Path(command["directory"], command["file"]).resolve(), command)
+    source = Path(command["directory"], command["file"]).resolve()
+    is_generated = source.is_relative_to(Path(sys.argv[1]).resolve())
+    if source.suffix == ".c" and not is_generated:
+        commands.setdefault(source, command)
 
 with tempfile.TemporaryDirectory() as folder:
     Path(folder, "compile_commands.json").write_text(json.dumps(list(commands.values())))
