@@ -60,7 +60,7 @@ static void update(lam_self *self) {
                             needs->steer || needs->buttons;
     const bool has_facts = plan->window_count > 0 || plan->commits;
     const animation_channel *first = plan->channels;
-    const animation_channel *end = first + plan->channel_count;
+    const animation_channel *end = plan->channel_count > 0 ? first + plan->channel_count : first;
     const animation_channel *plain_end = first;
     while (plain_end != end && plain_end->is_plain && plain_end->turn_rate == 0) {
         plain_end++;
