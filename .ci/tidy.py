@@ -12,7 +12,9 @@ from pathlib import Path
 
 # By default the analyzer follows 225,000 states through any function with a loop. A shallow
 # analysis follows calls into small functions only, and takes each of the others by itself.
-DEPTH = "max-nodes=30000" if "--deep" in sys.argv[2:] else "mode=shallow,max-nodes=15000"
+DEEP = "--deep" in sys.argv[2:]
+DEPTH = "max-nodes=30000" if DEEP else "mode=shallow,max-nodes=15000"
+TESTS = Path("tests").resolve()
 FLAGS = ["-Xclang", "-analyzer-config", "-Xclang", DEPTH]
 EXTRA = [f"--extra-arg={flag}" for flag in FLAGS]
 
@@ -28,8 +30,9 @@ with tempfile.TemporaryDirectory() as folder:
     Path(folder, "compile_commands.json").write_text(json.dumps(list(commands.values())))
 
     def is_clean(path: Path) -> bool:
-        done = subprocess.run(["clang-tidy", "--quiet", "-p", folder, *EXTRA, path], text=True,
-                              capture_output=True, check=False)
+        checks = [] if DEEP or not path.is_relative_to(TESTS) else ["--checks=-clang-analyzer-*"]
+        done = subprocess.run(["clang-tidy", "--quiet", "-p", folder, *EXTRA, *checks, path],
+                              text=True, capture_output=True, check=False)
         if done.returncode != 0:
             print(done.stdout or done.stderr, flush=True)
         return done.returncode == 0

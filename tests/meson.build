@@ -90,7 +90,7 @@ foreach folder : [
 endforeach
 
 # These judge play over many whole games. They join the suite `long`, which only `.ci/run --deep`
-# repeats under the sanitizers. Each game keeps other programs that play it from end to end there.
+# repeats under the sanitizers. The suite `causes` plays each game from end to end there.
 long_programs = [
   'pilot-matches',
   'platformer-cunning',
