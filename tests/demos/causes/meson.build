@@ -7,7 +7,7 @@ foreach name, more : {
 }
   missing = more[0].found() ? 'inspector' : name
   programs += {
-    'suite': ['causes', name],
+    'suite': 'causes',
     'source': files(name + '.c'),
     'more': files('chain.c') + more[2],
     'needs': [more[0], more[1], lamina_inspector_dep],
